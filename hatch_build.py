@@ -1,0 +1,13 @@
+"""Take the package's dependencies from requirements.txt, so that they are written once."""
+
+from pathlib import Path
+from typing import Any
+
+from hatchling.metadata.plugin.interface import MetadataHookInterface
+
+
+class Requirements(MetadataHookInterface):
+    def update(self, metadata: dict[str, Any]) -> None:
+        listed = Path(self.root, "requirements.txt").read_text(encoding="utf-8")
+        to_run, _ = listed.split("# For the tests only")
+        metadata["dependencies"] = to_run.split()

@@ -1,0 +1,1 @@
+"""Results built on the engine."""

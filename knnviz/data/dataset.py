@@ -1,0 +1,68 @@
+"""A table together with what each of its columns is for."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import pandas as pd
+
+Role = Literal["feature", "target", "identifier", "ignored"]
+Task = Literal["classification", "regression"]
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether a column is measured on a scale. Any other feature is a category."""
+    return column.dtype.kind in "iuf"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Every row and column as read, with one role a column and at most one target."""
+
+    name: str
+    table: pd.DataFrame
+    roles: Mapping[str, Role]
+    task: Task | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def having(self, role: Role) -> list[str]:
+        """The names of the columns with this role, in table order."""
+        return [name for name in self.table.columns if self.roles[name] == role]
+
+    @property
+    def target(self) -> str | None:
+        return next(iter(self.having("target")), None)
+
+    @property
+    def identifier(self) -> str | None:
+        """The column that names rows."""
+        return next(iter(self.having("identifier")), None)
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return self.table[self.having("feature")]
+
+    @property
+    def y(self) -> pd.Series | None:
+        return None if self.target is None else self.table[self.target]
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of every cell, type and role, for use as a cache key."""
+        meaning = (self.name, dict(self.roles), self.task, self.table.dtypes.astype(str).to_dict())
+        cells = pd.util.hash_pandas_object(self.table).to_numpy()
+        return hashlib.sha256(repr(meaning).encode() + cells.tobytes()).hexdigest()
+
+    def __repr__(self) -> str:
+        shape = f"{len(self.table)} rows, {len(self.having('feature'))} features"
+        return f"Dataset({self.name!r}, {shape}, target={self.target!r}, task={self.task!r})"
+
+
+def from_parts(name: str, X: pd.DataFrame, y: pd.Series | None = None, task: Task | None = None) -> Dataset:
+    """A data set whose features and target are already known."""
+    roles: dict[str, Role] = dict.fromkeys(X.columns, "feature")
+    if y is None:
+        return Dataset(name, X, roles)
+    return Dataset(name, pd.concat([X, y], axis=1), roles | {str(y.name): "target"}, task)

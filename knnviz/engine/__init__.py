@@ -1,0 +1,1 @@
+"""Preparation, exact search and votes."""

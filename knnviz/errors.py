@@ -1,0 +1,24 @@
+"""The one error that users are meant to see."""
+
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause and the way out."""
+
+
+def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    """Raise unless `value` is one of `choices`."""
+    if not (value is None or isinstance(value, str)) or value not in choices:
+        raise InputError(f"{name} is {value!r}. Choose one of {', '.join(map(repr, choices))}.")
+
+
+def require_whole(name: str, value: object, least: int) -> None:
+    """Raise unless `value` is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} is {value!r}. Give a whole number, {least} or more.")
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The live map: Python computes, the browser draws."""
