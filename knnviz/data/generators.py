@@ -95,7 +95,7 @@ def generate(
         return from_parts(kind, X)
     if kind == "curve":
         return from_parts(kind, X, pd.Series(y, name="y"), "regression")
-    return from_parts(kind, X, pd.Series(pd.array(list("ABC")).take(y), name="class"), "classification")
+    return from_parts(kind, X, pd.Series(np.array(list("ABC"))[y], name="class"), "classification")
 
 
 def _dimensions(kind: str, asked: int | None) -> int:

@@ -1,0 +1,45 @@
+"""Which two columns to plot first."""
+
+from itertools import combinations
+
+import numpy as np
+
+from knnviz.analysis.curve import score
+from knnviz.analysis.folds import SEED, make_folds
+from knnviz.analysis.validation import Validation
+from knnviz.engine.features import Features, code_features
+from knnviz.engine.metrics import Distance
+from knnviz.engine.scaling import learn_scaler
+from knnviz.engine.target import Target
+
+_ROWS, _CANDIDATES, _K = 600, 6, 10
+# A column with fewer values than this piles its points into a few lines.
+_FEW_VALUES = 8
+
+
+def informative_pair(features: Features, target: Target) -> tuple[str, str] | None:
+    """The two well-spread numeric columns on which KNN does best, judged on a sample."""
+    rows = np.random.default_rng(SEED).permutation(target.known)[:_ROWS]
+    sample, target = features.numbers[rows], target.take(rows)
+    numbers = learn_scaler(sample, "standard").apply(sample)
+    spread = [i for i, column in enumerate(numbers.T) if len(np.unique(column)) >= _FEW_VALUES]
+    if len(spread) < 2:
+        return None
+    folds = make_folds("loo", target)
+
+    def error(pair: tuple[int, ...]) -> float:
+        validation = Validation(code_features(numbers[:, pair]), target, Distance(), folds, _K)
+        return score(validation, "uniform").error[_K // 2 :].mean()
+
+    candidates = sorted(sorted(spread, key=lambda i: -_association(numbers[:, i], target))[:_CANDIDATES])
+    x, y = min(combinations(candidates, 2), key=error)
+    names, numeric = features.schema.names, features.schema.numeric
+    return names[numeric[x]], names[numeric[y]]
+
+
+def _association(column: np.ndarray, target: Target) -> float:
+    """The variance of a standardised column that lies between classes, or between fifths of the target."""
+    groups = target.classes
+    if target.labels is None:
+        groups = np.searchsorted(np.quantile(target.values, [0.2, 0.4, 0.6, 0.8]), target.values)
+    return float((np.bincount(groups, column) ** 2 / np.maximum(np.bincount(groups), 1)).sum())

@@ -1,0 +1,71 @@
+"""Predictions at one k, with their evidence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.validation import Batch, Validation
+from knnviz.engine.features import Features
+from knnviz.engine.model import Model
+from knnviz.engine.target import Target
+from knnviz.engine.votes import split_ties, vote
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry for each predicted row. Classes are numbers, which `labels` decodes."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+    shares: np.ndarray  # (rows, classes)
+    neighbors: np.ndarray  # (rows, k) row positions
+    distance_tie: np.ndarray
+    level: np.ndarray
+    labels: np.ndarray | None
+    actual: np.ndarray | None = None
+
+    def to_frame(self) -> pd.DataFrame:
+        classes = {"actual": self.actual, "predicted": self.predicted}
+        columns = {
+            name: values if self.labels is None else self.labels[values]
+            for name, values in classes.items()
+            if values is not None
+        }
+        if self.labels is not None:
+            columns |= {f"share of {label}": self.shares[:, i] for i, label in enumerate(self.labels)}
+            columns["level vote"] = self.level
+        return pd.DataFrame(
+            columns | {"distance tie": self.distance_tie}, index=pd.Index(self.rows, name="row")
+        )
+
+    def confusion(self) -> np.ndarray:
+        """Counts of rows, by actual class down and predicted class across."""
+        assert self.labels is not None and self.actual is not None
+        width = len(self.labels)
+        return np.bincount(self.actual * width + self.predicted, minlength=width**2).reshape(width, width)
+
+
+def held_out_predictions(validation: Validation, weights: str, k: int) -> Predictions:
+    return _collect(validation, weights, k, validation.target)
+
+
+def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predictions:
+    """Predictions for rows that the model has not seen."""
+    parts = (queries.take(part) for part in model.index.batches(len(queries), k))
+    batches = (Batch(0, part.rows, model.search(part, k), model.rows, model.target, 0) for part in parts)
+    return _collect(batches, weights, k, None)
+
+
+def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:
+    parts = []
+    for batch in batches:
+        votes = vote(batch.found, batch.target, weights, k, shares=True)
+        near, tie = batch.training[batch.found.rows[:, :k]], split_ties(batch.found)[:, k - 1]
+        parts.append((batch.rows, votes.predicted[:, 0], votes.shares[:, 0], near, tie, votes.level[:, 0]))
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = np.argsort(columns[0], kind="stable")
+    rows, predicted, shares, near, tie, level = (column[order] for column in columns)
+    actual = known.truth[rows] if known else None
+    return Predictions(rows, predicted, shares, near, tie, level, batch.target.labels, actual)

@@ -1,0 +1,21 @@
+"""Lets whoever started long work hear how far it is, and stop it by raising."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
+
+
+def report(fraction: float) -> None:
+    if listener := _listener.get():
+        listener(fraction)
+
+
+@contextmanager
+def listening(listener: Callable[[float], None]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,42 @@
+"""The model's geometry on a plane that shows all its columns."""
+
+import numpy as np
+
+from knnviz.analysis.plane import Plane
+from knnviz.engine.features import Features
+from knnviz.engine.model import Model
+from knnviz.engine.votes import vote
+
+
+def predict_grid(
+    model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, weights: str, k: int
+) -> np.ndarray:
+    """The prediction at every grid point for every k up to `k`. Shape (k, ys, xs)."""
+    grid = _rows_at(plane, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    parts = model.index.batches(len(grid), k)
+    predicted = [vote(model.search(grid.take(part), k), model.target, weights).predicted for part in parts]
+    return np.concatenate(predicted).T.reshape(k, len(ys), len(xs))
+
+
+def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:
+    """Offsets, in the plane's units, that lie at distance 1. None where they form no closed shape."""
+    space, width = plane.space, len(plane.columns)
+    if space.distance.metric == "cosine":
+        return None
+    spans = np.where(np.ptp(positions, axis=0) > 0, np.ptp(positions, axis=0), 1)
+    corners = space.place(_rows_at(plane, positions[0] + np.vstack([np.zeros(2), np.diag(spans)[:width]])))
+    moves = corners[1:] - corners[0]
+    sizes = np.abs(moves).max(axis=1, keepdims=True)
+    if not sizes.all() or np.linalg.matrix_rank(moves / sizes, tol=1e-9) < width:
+        return None
+    angles = np.linspace(0, 2 * np.pi, 160 if width == 2 else 2, endpoint=False)
+    around = np.column_stack([np.cos(angles), np.sin(angles)])[:, :width]
+    around /= np.linalg.norm(around, ord=space.distance.power, axis=1, keepdims=True) * space.norm.unit
+    return around @ np.linalg.inv(moves / sizes) * (spans[:width] / sizes[:, 0])
+
+
+def _rows_at(plane: Plane, positions: np.ndarray) -> Features:
+    blank = Features(
+        plane.space.schema, np.zeros((1, len(plane.columns))), np.zeros((1, 0), np.int32), np.zeros(1, int)
+    )
+    return plane.rows_at(positions, blank)

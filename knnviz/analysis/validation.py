@@ -1,0 +1,83 @@
+"""The searches behind an error curve: one a fold, serving every k."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from knnviz.analysis import progress
+from knnviz.analysis.folds import SEED, Folds
+from knnviz.engine.features import Features
+from knnviz.engine.kernels.records import Found
+from knnviz.engine.metrics import Distance
+from knnviz.engine.model import fit
+from knnviz.engine.target import Target
+from knnviz.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some of a fold's held-out rows, with their neighbours among its training rows."""
+
+    fold: int
+    rows: np.ndarray
+    found: Found
+    training: np.ndarray  # the row that each of found's numbers stands for
+    target: Target  # of those rows
+    outliers: int
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Yields its batches afresh on each pass, in bounded memory, unless `stored` holds them."""
+
+    features: Features
+    target: Target
+    distance: Distance
+    folds: Folds
+    max_k: int
+    drop_outliers: bool = False
+    sample: int | None = None
+    stored: tuple[Batch, ...] = ()
+
+    @cached_property
+    def held_out(self) -> list[np.ndarray]:
+        """The rows that are scored in each fold."""
+        tests = [test for _, test in self.folds.pairs]
+        rows = np.concatenate(tests)
+        if self.sample is None or self.sample >= len(rows):
+            return tests
+        chosen = np.zeros(len(rows), bool)
+        chosen[np.random.default_rng(SEED).choice(len(rows), self.sample, replace=False)] = True
+        masks = np.split(chosen, np.cumsum([len(test) for test in tests])[:-1])
+        return [test[mask] for test, mask in zip(tests, masks, strict=True)]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return iter(self.stored) if self.stored else self._search()
+
+    def _search(self) -> Iterator[Batch]:
+        alone = self.folds.leave_one_out
+        reach = min(self.max_k, *(len(train) - alone for train, _ in self.folds.pairs))
+        done, total = 0, sum(map(len, self.held_out))
+        for fold, ((train, _), test) in enumerate(zip(self.folds.pairs, self.held_out, strict=True)):
+            model = fit(self.features, self.target, self.distance, train, self.drop_outliers)
+            k = min(reach, len(model.rows) - alone)
+            if k < 1:
+                raise InputError("No training rows are left without the outliers. Keep them in.")
+            for part in model.index.batches(len(test), k):
+                progress.report(done / total)
+                rows = test[part]
+                done += len(rows)
+                found = model.search(self.features.take(rows), k, own=rows if alone else None)
+                yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+
+    def on_training_rows(self, max_k: int) -> "Validation":
+        """The same rows scored by a model that has seen them all, each being its own neighbour."""
+        seen = np.flatnonzero(
+            np.bincount(np.concatenate([np.concatenate(pair) for pair in self.folds.pairs]))
+        )
+        folds = Folds([(seen, seen)])
+        return Validation(
+            self.features, self.target, self.distance, folds, max_k, self.drop_outliers, self.sample
+        )

@@ -1,0 +1,147 @@
+"""Any X, coded once as numbers and category codes, so that folds need no pandas."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+
+from knnviz.data.dataset import holds_numbers
+from knnviz.errors import InputError, counted
+
+# Sums of larger values could overflow.
+LARGEST_VALUE = 1e302
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """The columns that a model was given. `levels` has the categories of each text column, by position."""
+
+    names: tuple[Any, ...]
+    named: bool
+    levels: dict[int, pd.Index]
+
+    @property
+    def numeric(self) -> list[int]:
+        return [i for i in range(len(self.names)) if i not in self.levels]
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    schema: Schema
+    numbers: np.ndarray  # (n, numeric columns) NaN where missing
+    codes: np.ndarray  # (n, text columns) 0 if missing, 1 if not in the schema, else 2 + the level
+    rows: np.ndarray  # (n,) each row's number in the X it came from, for messages
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def take(self, rows: np.ndarray | slice) -> "Features":
+        return Features(self.schema, self.numbers[rows], self.codes[rows], self.rows[rows])
+
+
+def code_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:
+    """Code training rows, or, given their schema, queries. Tables match by name and arrays by position."""
+    table = as_table(X)
+    if schema is None:
+        schema = _learn_schema(table, isinstance(X, pd.DataFrame))
+    else:
+        table = _match(table, schema, isinstance(X, pd.DataFrame))
+    if table.shape[1] != (width := len(schema.names)):
+        raise InputError(
+            f"X has {table.shape[1]} features, but {user} is expecting {width} features as input."
+        )
+    codes = np.empty((len(table), len(schema.levels)), np.int32)
+    if schema.levels:
+        table = pd.DataFrame(table)
+        for j, (i, levels) in enumerate(schema.levels.items()):
+            codes[:, j] = _code_column(table.iloc[:, i], levels)
+        table = table.iloc[:, schema.numeric]
+    return Features(schema, _numbers(table, schema), codes, np.arange(len(table)))
+
+
+def as_table(X: Any) -> np.ndarray | pd.DataFrame:
+    """X as a numeric array, or else as a table in which every column has its own type."""
+    if isinstance(X, pd.DataFrame):
+        return X.infer_objects() if any(dtype.kind == "O" for dtype in X.dtypes) else X
+    if issparse(X):
+        raise InputError("X is sparse, which is not supported. Pass X.toarray().")
+    try:
+        array = np.asarray(X)
+    except ValueError:
+        raise InputError("The rows of X differ in length. Give every row the same columns.") from None
+    if array.ndim != 2:
+        raise InputError(
+            f"X has shape {array.shape}, but must have rows and columns. Reshape your data: "
+            "X.reshape(-1, 1) is one column, and X.reshape(1, -1) is one row."
+        )
+    if array.dtype.kind in "iufb":
+        return array
+    # Row by row, so that numbers beside text stay numbers.
+    return pd.DataFrame(np.asarray(X, dtype=object).tolist(), columns=range(array.shape[1]))
+
+
+def _learn_schema(table: np.ndarray | pd.DataFrame, named: bool) -> Schema:
+    if 0 in table.shape:
+        lacking = "sample" if len(table) == 0 else "feature"
+        raise InputError(f"X has 0 {lacking}(s) (shape={table.shape}) while a minimum of 1 is required.")
+    if isinstance(table, np.ndarray):
+        return Schema(tuple(range(table.shape[1])), False, {})
+    levels = {}
+    for i, (name, column) in enumerate(table.items()):
+        if column.dtype.kind in "cmM":
+            what = "Complex data" if column.dtype.kind == "c" else "Dates and times are"
+            raise InputError(f"{what} not supported (column {name!r}). Convert it to plain numbers.")
+        if not holds_numbers(column):
+            levels[i] = _levels(column)
+    return Schema(tuple(table.columns), named, levels)
+
+
+def _levels(column: pd.Series) -> pd.Index:
+    try:
+        return pd.Index(column.unique()).dropna().astype(object)
+    except TypeError:
+        raise InputError(f"Column {column.name!r} holds lists or the like. Give numbers or text.") from None
+
+
+def _match(table: np.ndarray | pd.DataFrame, schema: Schema, named: bool) -> np.ndarray | pd.DataFrame:
+    if isinstance(table, pd.DataFrame) and named and schema.named and tuple(table.columns) != schema.names:
+        if missing := [name for name in schema.names if name not in table.columns]:
+            listed = ", ".join(map(repr, missing))
+            raise InputError(
+                f"The new rows lack {counted(len(missing), 'column')} that the model uses: {listed}."
+            )
+        table = table[list(schema.names)]
+    return table
+
+
+def _code_column(column: pd.Series, levels: pd.Index) -> np.ndarray:
+    codes, met = pd.factorize(column)
+    return np.append(levels.get_indexer(met.astype(object)) + 2, 0)[codes]
+
+
+def _numbers(table: np.ndarray | pd.DataFrame, schema: Schema) -> np.ndarray:
+    if isinstance(table, pd.DataFrame):
+        if not all(dtype.kind in "iufb" for dtype in table.dtypes):
+            table = table.apply(_to_numbers)
+        table = table.to_numpy(float, na_value=np.nan)
+    numbers = np.array(table, dtype=float, order="C")
+    if (too_large := np.abs(numbers) > LARGEST_VALUE).any():
+        row, column = np.argwhere(too_large)[0]
+        raise InputError(
+            f"Row {row} has {numbers[row, column]:g} in column {schema.names[schema.numeric[column]]!r}, "
+            "which is too large to measure a distance to. Correct it, or leave it empty."
+        )
+    return numbers
+
+
+def _to_numbers(column: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(column.astype(object), errors="coerce")
+    if (stray := numbers.isna() & column.notna()).any():
+        row = int(stray.argmax())
+        raise InputError(
+            f"Column {column.name!r} holds numbers, but row {row} has {str(column.iloc[row])!r}. "
+            "Correct it, or leave it empty."
+        )
+    return numbers

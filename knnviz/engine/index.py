@@ -1,0 +1,113 @@
+"""Exact neighbour search over a matrix of prepared points."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from knnviz.engine import tree
+from knnviz.engine.cost import seconds_per_query, suits_product
+from knnviz.engine.kernels.distinct import group_equal
+from knnviz.engine.kernels.records import Copies, Found, Norm, Tree
+from knnviz.engine.norms import careful_euclidean, squares_safely
+from knnviz.engine.product import Product
+from knnviz.engine.request import Request
+from knnviz.engine.target import Target
+from knnviz.errors import InputError, counted, require_whole
+
+# Queries times neighbours (or classes) that one batch may hold.
+BATCH_CELLS = 4_000_000
+
+
+def distinct_rows(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first row at each distinct point, and each row's point."""
+    size = len(points)
+    groups, firsts = np.empty(size, np.int32), np.empty(size, np.int32)
+    slots = np.full(2 << size.bit_length(), -1, np.int32)
+    count = group_equal((points + 0.0).view(np.uint64), slots, groups, firsts)  # + 0.0 turns -0.0 into 0.0
+    return firsts[:count], groups
+
+
+def require_k(k: int, rows: int, others: bool = False) -> None:
+    require_whole("k", k, 1)
+    if k <= rows - others:
+        return
+    if not others:
+        there = "is only 1 training row" if rows == 1 else f"are only {rows:,} training rows"
+        raise InputError(f"k is {k}, but there {there}. Choose k from 1 to {rows}.")
+    way_out = f"Choose k from 1 to {rows - 1}." if rows > 1 else "Add more rows."
+    raise InputError(f"k is {k}, but each row has only {counted(rows - 1, 'other row')}. {way_out}")
+
+
+class Index:
+    """Training points, each distinct one kept once. With a target, searches also sum it over long ties."""
+
+    def __init__(self, points: np.ndarray, norm: Norm, target: Target | None = None) -> None:
+        self.points, self.norm, self.target = points, norm, target
+        firsts, self.groups = distinct_rows(points)
+        self.distinct = points if len(firsts) == len(points) else points[firsts]
+        self._copies = _copies(self.groups, len(firsts), target)
+        self._squares_safely = squares_safely(self.distinct)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return tree.plant(self.distinct)
+
+    @cached_property
+    def _product(self) -> Product:
+        return Product(self.distinct)
+
+    def search(self, queries: np.ndarray, k: int, own: np.ndarray | None = None) -> Found:
+        """The k nearest rows to each query. `own` gives the training row that a query is, or -1."""
+        count = len(queries)
+        own = np.full(count, -1) if own is None else own.astype(np.int64)
+        others = bool(count and own.max() >= 0)
+        require_k(k, len(self), others)
+        found = Found(
+            rows=np.empty((count, k), np.int64),
+            distances=np.empty((count, k)),
+            tied=np.empty((count, k), bool),
+            edge_size=np.zeros(count, np.int64),
+            edge_sums=np.zeros((count, self.target.width if self.target else 0)),
+        )
+        norm = self.norm
+        if norm.root and not (self._squares_safely and squares_safely(queries)):
+            norm = careful_euclidean(norm)
+        request = Request(self._copies, norm, queries, own, min(int(k) + others, len(self.distinct)), found)
+        left = (
+            self._product.search(request) if suits_product(*self.distinct.shape, norm) else np.arange(count)
+        )
+        if len(left):
+            tree.search(self._tree, request, left)
+        if self.target and others:
+            at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
+            found.edge_sums[at, self.target.classes[own[at]]] -= self.target.values[own[at]]
+        return found
+
+    def affordable(self, seconds: float, k: int) -> int:
+        """About how many queries can be answered in this time. The same on every machine."""
+        return max(1, int(seconds / seconds_per_query(*self.distinct.shape, self.norm, k)))
+
+    def batches(self, count: int, k: int) -> Iterator[slice]:
+        """Slices of `count` queries, each small enough to search and tally in bounded memory and time."""
+        size = max(1, BATCH_CELLS // max(k, self.target.width if self.target else 1))
+        size = min(size, max(1024, self.affordable(0.5, k)))
+        return (slice(start, start + size) for start in range(0, count, size))
+
+
+def _copies(groups: np.ndarray, count: int, target: Target | None) -> Copies:
+    rows = np.arange(len(groups), dtype=np.int32)
+    starts = np.arange(count + 1, dtype=np.int32)
+    if count < len(groups):
+        members = csr_array((np.ones(len(rows), bool), (groups, rows)))
+        starts, rows = members.indptr.astype(np.int32), members.indices.astype(np.int32)
+    if target is None:
+        return Copies(starts, rows, np.zeros(count + 1, np.int32), np.empty(0, np.int32), np.empty(0))
+    if count == len(groups):
+        return Copies(starts, rows, starts, target.classes, target.values)
+    sums = csr_array((target.values, (groups, target.classes)), shape=(count, target.width))
+    return Copies(starts, rows, sums.indptr.astype(np.int32), sums.indices.astype(np.int32), sums.data)

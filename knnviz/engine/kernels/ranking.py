@@ -1,0 +1,109 @@
+"""From candidates to a neighbour list. Every search path ends here, so the tie rule stands once."""
+
+import math
+
+import numpy as np
+
+from knnviz.engine.kernels.jit import step, vector_step
+from knnviz.engine.kernels.records import Copies, Found, Norm, Shortlist
+
+# Covers the rounding by which a bound and the rank it is compared with may differ.
+MARGIN = 1 + 1e-12
+
+
+@vector_step
+def _spread(ranks: np.ndarray, size: int, counts: np.ndarray) -> tuple[float, float]:
+    """Count ranks into `size` even buckets. Returns the lowest rank and the buckets per unit."""
+    low = high = ranks[0]
+    for i in range(size):
+        low, high = min(low, ranks[i]), max(high, ranks[i])
+        counts[i] = 0
+    density = (size - 0.5) / max(high - low, 1e-299)
+    for i in range(size):
+        counts[np.uint32((ranks[i] - low) * density)] += 1
+    return low, density
+
+
+@step
+def trim(
+    ranks: np.ndarray, ids: np.ndarray, size: int, k: int, slack: float, pad: float, counts: np.ndarray
+) -> tuple[int, float]:
+    """Drop candidates well past the k-th. Returns how many are left, and a bound for later ones."""
+    while True:
+        low, density = _spread(ranks, size, counts)
+        bucket = seen = 0
+        while seen < k:
+            seen += counts[bucket]
+            bucket += 1
+        bound = (low + (bucket + 0.001) / density) * slack + pad
+        kept = 0
+        for i in range(size):
+            rank = ranks[i]
+            ranks[kept], ids[kept] = rank, ids[i]
+            kept += rank <= bound
+        if kept == size or kept <= k + k // 2 + 4:
+            return kept, bound
+        size = kept
+
+
+@step
+def sort(work: Shortlist, size: int) -> None:
+    """Sort the candidates by rank: into buckets, then within them."""
+    ranks, ids, counts = work.sorted_ranks, work.sorted_ids, work.counts
+    low, density = _spread(work.ranks, size, counts)
+    before = fullest = 0
+    for i in range(size):
+        fullest = max(fullest, counts[i])
+        counts[i], before = before, before + counts[i]
+    for i in range(size):
+        bucket = np.uint32((work.ranks[i] - low) * density)
+        place = np.uint32(counts[bucket])
+        ranks[place], ids[place] = work.ranks[i], work.ids[i]
+        counts[bucket] += 1
+    gap = fullest // 16 | 1  # Shell's gaps keep a crowded bucket from taking quadratic time.
+    while True:
+        for i in range(gap, size):
+            rank, point, j = ranks[i], ids[i], i
+            while j >= gap and ranks[j - gap] > rank:
+                ranks[j], ids[j] = ranks[j - gap], ids[j - gap]
+                j -= gap
+            ranks[j], ids[j] = rank, point
+        if gap == 1:
+            return
+        gap = gap // 3 | 1
+
+
+@step
+def emit(work: Shortlist, size: int, own: int, copies: Copies, norm: Norm, found: Found, query: int) -> None:
+    """Write one query's list from its sorted candidates: by distance, then row number, without row `own`."""
+    ranks, ids = work.sorted_ranks, work.sorted_ids
+    rows, distances, k = found.rows[query], found.distances[query], found.rows.shape[1]
+    filled = end = 0
+    while filled < k:
+        start, first = end, filled
+        limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
+        tie_size = -1 if start == 0 and own >= 0 else 0
+        while end < size and ranks[end] <= limit:
+            rank, point = ranks[end], np.uint32(ids[end])
+            distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+            tie_size += copies.starts[point + 1] - copies.starts[point]
+            for member in range(copies.starts[point], copies.starts[point + 1]):
+                row = copies.rows[np.uint32(member)]
+                if row == own:  # Duplicates can outrank the row itself, so drop it by number.
+                    continue
+                if filled < k:
+                    found.tied[query, filled] = filled > first
+                    filled += 1
+                elif row > rows[k - 1]:
+                    break
+                place = filled - 1
+                while place > first and rows[place - 1] > row:
+                    rows[place], distances[place] = rows[place - 1], distances[place - 1]
+                    place -= 1
+                rows[place], distances[place] = row, distance
+            end += 1
+        if tie_size > filled - first:
+            found.edge_size[query] = tie_size
+            for point in ids[start:end]:
+                for i in range(copies.sum_starts[point], copies.sum_starts[point + 1]):
+                    found.edge_sums[query, copies.classes[i]] += copies.sums[i]

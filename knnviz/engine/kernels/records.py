@@ -1,0 +1,61 @@
+"""The records that kernels read and fill."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+SQUARES, SUM, LARGEST = 0, 1, 2
+LEAF = 64
+
+
+class Norm(NamedTuple):
+    """How differences become a distance. Kernels order rows by *rank*: the distance before root and unit."""
+
+    fold: int  # SQUARES, SUM or LARGEST of the absolute differences
+    p: float  # if not 0, the fold only screens rows, and the rank is their Minkowski distance of this power
+    reach: float  # the fold is at most this many times the rank
+    root: bool
+    unit: float
+    tie: float  # ranks up to this many times the smallest of them are tied
+    zero: float  # ranks up to this are rounding noise, and count as 0
+
+
+class Copies(NamedTuple):
+    """The training rows that stand at each distinct point, and the sum of their targets by class."""
+
+    starts: np.ndarray  # (points + 1,) into rows
+    rows: np.ndarray  # (n,) ascending within a point
+    sum_starts: np.ndarray  # (points + 1,) into classes and sums
+    classes: np.ndarray
+    sums: np.ndarray
+
+
+class Tree(NamedTuple):
+    """A k-d tree. Node 1 is the root, and node i shares its leaves evenly between nodes 2i and 2i + 1."""
+
+    size: int
+    ids: np.ndarray  # (leaves * LEAF,) the point in each place
+    blocks: np.ndarray  # (leaves, d, LEAF) column by column, so that a scan vectorises
+    boxes: np.ndarray  # (nodes, 2, d) lowest and highest corner
+    axes: np.ndarray  # (nodes,)
+    cuts: np.ndarray  # (nodes,)
+
+
+class Shortlist(NamedTuple):
+    """Working space for one query's candidates."""
+
+    ranks: np.ndarray
+    ids: np.ndarray
+    sorted_ranks: np.ndarray
+    sorted_ids: np.ndarray
+    counts: np.ndarray
+
+
+class Found(NamedTuple):
+    """Each query's k nearest rows, and what a vote needs to know of rows tied with the last of them."""
+
+    rows: np.ndarray  # (queries, k)
+    distances: np.ndarray  # (queries, k)
+    tied: np.ndarray  # (queries, k) true where a row ties with the one before it
+    edge_size: np.ndarray  # (queries,) rows in the last tie if it runs past the list, else 0
+    edge_sums: np.ndarray  # (queries, classes) the targets of those rows, summed by class

@@ -1,0 +1,47 @@
+"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnviz.engine.index import Index
+from knnviz.engine.kernels.records import Found
+from knnviz.engine.votes import tie_span
+
+OUTLIER_NEIGHBOURS = 20
+# A row is an outlier when its neighbours stand this many times more densely than it does.
+OUTLIER_FACTOR = 2.5
+
+
+def outlier_factors(index: Index) -> np.ndarray:
+    """Each row's factor. Equal rows count as one point, as copies would make a density infinite."""
+    points = Index(index.distinct, index.norm)
+    k = min(OUTLIER_NEIGHBOURS, len(points) - 1)
+    if k < 1:
+        return np.ones(len(index))
+    found = points.search(points.points, k, own=np.arange(len(points)))
+    return factors_from(points, found)[index.groups]
+
+
+def factors_from(points: Index, found: Found) -> np.ndarray:
+    """The factors of distinct points, given each one's nearest others."""
+    radius = found.distances[:, -1]
+    reach, factors = np.empty(len(points)), np.empty(len(points))
+    for at, near, member in _neighbourhoods(points, found):
+        reach[at] = np.mean(np.maximum(near.distances, radius[near.rows]), axis=1, where=member)
+    # Distinct rows can still be at distance 0, under cosine for one.
+    reach[reach == 0] = reach[reach > 0].min(initial=np.inf) if reach.any() else 1.0
+    with np.errstate(over="ignore"):
+        for at, near, member in _neighbourhoods(points, found):
+            factors[at] = np.mean(reach[at, None] / reach[near.rows], axis=1, where=member)
+    return factors
+
+
+def _neighbourhoods(points: Index, found: Found) -> Iterator[tuple[np.ndarray, Found, np.ndarray]]:
+    """Lists that hold every row tied at the last place, so that no factor depends on the order of rows."""
+    yield np.arange(len(points)), found, np.array(True)
+    cut_short = np.flatnonzero(found.edge_size)
+    sizes = tie_span(found)[cut_short]
+    for part in points.batches(len(cut_short), sizes.max(initial=1)):
+        at, most = cut_short[part], int(sizes[part].max())
+        yield at, points.search(points.points[at], most, own=at), np.arange(most) < sizes[part, None]

@@ -1,0 +1,69 @@
+"""Filling gaps in numeric columns, and scaling them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+SCALINGS = (None, "standard", "minmax")
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """A value becomes (value - centre) / unit, and a gap first becomes the training median."""
+
+    training: np.ndarray
+    centre: np.ndarray
+    unit: np.ndarray
+    noise: np.ndarray  # how far rounding alone moves a constant column
+    identity: bool
+
+    @cached_property
+    def medians(self) -> np.ndarray:
+        return _medians(self.training)
+
+    def fill(self, numbers: np.ndarray) -> np.ndarray:
+        gaps = np.isnan(numbers)
+        return np.where(gaps, self.medians, numbers) if gaps.any() else numbers
+
+    def apply(self, numbers: np.ndarray) -> np.ndarray:
+        filled = self.fill(numbers)
+        if self.identity:
+            return filled
+        with np.errstate(over="ignore"):
+            scaled = filled - self.centre
+            scaled /= self.unit
+        if self.noise.any():
+            scaled[np.abs(scaled) <= self.noise] = 0
+        return scaled
+
+
+def learn_scaler(numbers: np.ndarray, scaling: str | None) -> Scaler:
+    zeros = np.zeros(numbers.shape[1])
+    scaler = Scaler(numbers, zeros, zeros + 1, zeros, identity=True)
+    if scaling:
+        scaler = Scaler(numbers, *_extent(scaler.fill(numbers), scaling), identity=False)
+    empty = np.isnan(numbers[0])
+    empty[empty] = np.isnan(numbers[:, empty]).all(axis=0)
+    # A column with no training value says nothing, whatever a query holds there.
+    return (
+        replace(scaler, unit=np.where(empty, np.inf, scaler.unit), identity=False) if empty.any() else scaler
+    )
+
+
+def _medians(numbers: np.ndarray) -> np.ndarray:
+    present = (column[~np.isnan(column)] for column in numbers.T)
+    return np.array([np.median(column) if len(column) else 0.0 for column in present])
+
+
+def _extent(numbers: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    columns = np.array(numbers.T, order="C")
+    low, high = columns.min(axis=1), columns.max(axis=1)
+    # A column that varies only by rounding is constant: scaling it up would turn noise into distance.
+    constant = high - low <= 4 * np.finfo(float).eps * np.maximum(-low, high)
+    span, noise = np.where(constant, 1.0, high - low), np.where(constant, high - low, 0.0)
+    if scaling == "minmax":
+        return low, span, noise
+    columns -= low[:, None]
+    columns /= span[:, None]  # From 0 to 1, where squares neither overflow nor vanish.
+    return low + columns.mean(axis=1) * span, np.where(constant, 1.0, columns.std(axis=1) * span), noise

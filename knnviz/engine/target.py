@@ -1,0 +1,92 @@
+"""A target, coded for voting."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knnviz.data.dataset import Task
+from knnviz.engine.features import LARGEST_VALUE
+from knnviz.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Each row adds its value to its class: 1 to its label, or for regression its target to class 0."""
+
+    classes: np.ndarray  # (n,) -1 where the target is missing
+    values: np.ndarray  # (n,)
+    labels: np.ndarray | None  # sorted; None for regression
+
+    @property
+    def width(self) -> int:
+        return 1 if self.labels is None else len(self.labels)
+
+    @property
+    def known(self) -> np.ndarray:
+        """The rows that have a target."""
+        return np.flatnonzero(self.classes >= 0)
+
+    @property
+    def truth(self) -> np.ndarray:
+        """What a right prediction equals: the class number, or the value."""
+        return self.values if self.labels is None else self.classes
+
+    def take(self, rows: np.ndarray) -> "Target":
+        return Target(self.classes[rows], self.values[rows], self.labels)
+
+    def decode(self, predicted: np.ndarray) -> np.ndarray:
+        return predicted if self.labels is None else self.labels[predicted]
+
+
+def code_target(y: Any, task: Task, rows: int) -> Target:
+    if y is None:
+        raise InputError("This requires y to be passed, but the target y is None. Choose a target column.")
+    column = np.asarray(y, dtype=object) if _mixes_text(y) else np.asarray(y)
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1:
+        raise InputError(f"y has shape {column.shape}, but y should be a 1d array. Give one target column.")
+    if len(column) != rows:
+        raise InputError(f"X has {rows:,} rows, but y has {len(column):,}. Give one target for each row.")
+    if pd.isna(column).all():
+        raise InputError("Input y contains NaN only: no row has a target. Choose another target column.")
+    if column.dtype.kind == "f" and np.isinf(column).any():
+        raise InputError(
+            f"Input y contains infinity, in row {np.isinf(column).argmax()}. Correct or empty it."
+        )
+    return _code_values(column) if task == "regression" else _code_labels(column)
+
+
+def _mixes_text(y: Any) -> bool:
+    """NumPy would turn the numbers and gaps of such a list into text."""
+    return isinstance(y, list | tuple) and {isinstance(label, str) for label in y} == {True, False}
+
+
+def _code_labels(column: np.ndarray) -> Target:
+    codes, labels = pd.factorize(column)
+    if labels.dtype == object and len({type(label) for label in labels}) == 1 and isinstance(labels[0], Real):
+        labels = np.array(labels.tolist())
+    order = sorted(range(len(labels)), key=lambda i: sort_key(labels[i]))
+    places = np.append(np.argsort(order), -1).astype(np.int32)
+    return Target(places[codes], np.ones(len(column)), labels[order])
+
+
+def sort_key(label: Any) -> tuple[bool, Any]:
+    """Numbers first, by size, then everything else as text."""
+    return (False, label) if isinstance(label, Real) else (True, str(label))
+
+
+def _code_values(column: np.ndarray) -> Target:
+    missing = pd.isna(column)
+    values = pd.to_numeric(pd.Series(column), errors="coerce").to_numpy(float, na_value=np.nan)
+    unusable = ~missing & ~(np.abs(values) <= LARGEST_VALUE)
+    if unusable.any():
+        row = unusable.argmax()
+        raise InputError(
+            f"Regression needs numbers under {LARGEST_VALUE:g}, but the target in row {row} is "
+            f"{str(column[row])!r}. Correct it, or use classification."
+        )
+    return Target(-missing.astype(np.int32), np.where(missing, 0.0, values), None)

@@ -1,0 +1,67 @@
+"""Spreading kernels over the cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
+    """Call `work` on slices that cover `count` items, on all cores if there are several chunks.
+
+    Each call has threads of its own, so that one visitor's long search never queues another's short one.
+    """
+    parts = (slice(start, min(start + chunk, count)) for start in range(0, count, chunk))
+    lock = threading.Lock()
+
+    def drain() -> None:
+        try:
+            while True:
+                with lock:
+                    part = next(parts, None)
+                if part is None:
+                    return
+                work(part)
+        finally:
+            with lock:
+                parts.close()  # An error or an interrupt in one thread stops the others.
+
+    helpers = min(CORES, -(-count // chunk)) - 1
+    if helpers <= 0:
+        return drain()
+    with ThreadPoolExecutor(helpers) as pool:
+        running = [pool.submit(drain) for _ in range(helpers)]
+        drain()
+        for helper in running:
+            helper.result()
+
+
+class _SerialBlas:
+    """BLAS's thread limit is global, so the first search in sets it and the last one out lifts it."""
+
+    def __init__(self) -> None:
+        self._controller, self._lock, self._users = ThreadpoolController(), threading.Lock(), 0
+        self._limit: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._limit = self._controller.limit(limits=1, user_api="blas")
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limit.restore_original_limits()
+
+
+serial_blas = _SerialBlas()

@@ -1,0 +1,60 @@
+"""From neighbour lists to predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.tallying import tally
+from knnviz.engine.target import Target
+from knnviz.engine.threads import spread
+
+WEIGHTS = ("uniform", "distance")
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """The outcome for each query and each k that was asked for."""
+
+    predicted: np.ndarray  # (queries, ks) class numbers, or means
+    level: np.ndarray  # (queries, ks)
+    shares: np.ndarray  # (queries, ks, classes), if asked for
+
+
+def vote(found: Found, target: Target, weights: str, k: int | None = None, *, shares: bool = False) -> Votes:
+    """Count votes at one k, or at every k that the lists reach."""
+    count, listed = found.rows.shape
+    shape = (count, 1 if k else listed)
+    regression = target.labels is None
+    winners, level = np.empty(shape, np.int32), np.empty(shape, bool)
+    table = np.zeros((*shape, target.width if shares or regression else 0))
+
+    def sweep(part: slice) -> None:
+        room, voted = np.zeros((3, target.width)), np.empty(target.width, np.uint32)
+        rules = (target.classes, target.values, weights == "distance", int(k or 1))
+        tally(found, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
+
+    spread(sweep, count, max(1, 100_000 // listed))
+    return Votes(table[:, :, 0] if regression else winners, level, table)
+
+
+def voter_shares(found: Found, weights: str, k: int | None = None) -> np.ndarray:
+    """Each listed row's share of the vote, shape (queries, ks, listed): a vote with each row its own class."""
+    count, listed = found.rows.shape
+    places = np.arange(listed)
+    ties = np.cumsum(~found.tied, axis=1)
+    own_class = found._replace(rows=np.tile(places, (count, 1)), edge_sums=(ties == ties[:, -1:]) * 1.0)
+    target = Target(places.astype(np.int32), np.ones(listed), places)
+    return vote(own_class, target, weights, k, shares=True).shares
+
+
+def split_ties(found: Found) -> np.ndarray:
+    """For each query and k, whether rows tied at the k-th distance share votes."""
+    return np.column_stack([found.tied[:, 1:], found.edge_size > 0])
+
+
+def tie_span(found: Found) -> np.ndarray:
+    """For each query, the length of the list that would hold every row tied with its last."""
+    listed = found.rows.shape[1]
+    before_last_tie = listed - 1 - found.tied[:, ::-1].argmin(axis=1)
+    return np.where(found.edge_size > 0, before_last_tie + found.edge_size, listed)

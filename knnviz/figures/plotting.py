@@ -1,0 +1,30 @@
+"""One figure for any result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+
+from knnviz.analysis.curve import ErrorCurve
+from knnviz.analysis.explanation import Explanation
+from knnviz.data.dataset import Dataset
+from knnviz.engine.neighbors import Neighbors
+from knnviz.errors import InputError
+from knnviz.figures.bars import explanation_figure
+from knnviz.figures.curves import error_figure
+from knnviz.figures.scatters import dataset_figure, neighbors_figure
+
+_BUILDERS: dict[type, Callable[[Any], go.Figure]] = {
+    Dataset: dataset_figure,
+    Neighbors: neighbors_figure,
+    ErrorCurve: lambda curve: error_figure(curve, curve.train_error),
+    Explanation: explanation_figure,
+}
+
+
+def plot(result: object) -> go.Figure:
+    """A Plotly figure of anything that a knnviz function returns. Call `.show()` to see it."""
+    if type(result) not in _BUILDERS:
+        known = ", ".join(kind.__name__ for kind in _BUILDERS)
+        raise InputError(f"A {type(result).__name__} cannot be plotted. Give one of: {known}.")
+    return _BUILDERS[type(result)](result).update_layout(paper_bgcolor="white", plot_bgcolor="white")

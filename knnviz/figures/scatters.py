@@ -1,0 +1,91 @@
+"""Rows as points."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from knnviz.analysis.plane import Plane, default_plane
+from knnviz.data.dataset import Dataset
+from knnviz.engine.features import code_features
+from knnviz.engine.metrics import Distance
+from knnviz.engine.neighbors import Neighbors
+from knnviz.engine.space import Space
+from knnviz.engine.target import Target, code_target
+from knnviz.figures import theme
+from knnviz.figures.curves import Trace
+
+
+def points(positions: np.ndarray, name: str, rows: np.ndarray | None = None, **marker: Any) -> Trace:
+    """A trace of the given rows of `positions`, each named by its row number on hover."""
+    rows = np.arange(len(positions)) if rows is None else rows
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": theme.literal(name),
+        "x": positions[rows, 0],
+        "y": positions[rows, 1],
+        "customdata": rows,
+        "hovertemplate": "Row %{customdata}",
+        "marker": {"size": 8 if len(positions) <= 2000 else 4, "color": theme.ACCENT} | marker,
+    }
+
+
+def coloured_points(positions: np.ndarray, target: Target | None, title: str = "") -> list[Trace]:
+    if target is None:
+        return [points(positions, "Rows")]
+    if target.labels is None:
+        bar = {"title": {"text": theme.literal(title)}, "thickness": 12}
+        scale = {"color": target.values[target.known], "colorscale": theme.SCALE, "colorbar": bar}
+        traces = [points(positions, title, target.known, **scale) | {"showlegend": False}]
+    else:
+        traces = [
+            points(
+                positions,
+                label,
+                np.flatnonzero(target.classes == i),
+                color=theme.colour(i),
+                symbol=theme.symbol(i),
+            )
+            for i, label in enumerate(target.labels)
+        ]
+    unknown = np.flatnonzero(target.classes < 0)
+    return traces + ([points(positions, "No target", unknown, color=theme.GREY)] if len(unknown) else [])
+
+
+def segments(starts: np.ndarray, ends: np.ndarray, name: str = "Neighbours") -> Trace:
+    path = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=1).reshape(-1, 2)
+    style = {"mode": "lines", "line": {"color": theme.GREY, "width": 1}, "hoverinfo": "skip"}
+    return {"type": "scatter", "name": name, "x": path[:, 0], "y": path[:, 1]} | style
+
+
+def on_plane(traces: list[Trace], plane: Plane, **layout: Any) -> go.Figure:
+    """A figure whose axes are equal in the space where distance is measured."""
+    equal = {"scaleanchor": "x", "scaleratio": plane.units[0] / plane.units[1]}
+    return theme.figure(
+        traces, theme.titled(plane.titles[0]), theme.titled(plane.titles[1], **equal), **layout
+    )
+
+
+def dataset_figure(data: Dataset) -> go.Figure:
+    features = code_features(data.X)
+    target = code_target(data.y, data.task, len(features)) if data.task else None
+    scaling = "standard" if len(features.schema.names) > 2 else None
+    plane = default_plane(Space(features, Distance(scaling=scaling)), features)
+    positions = plane.positions(features)
+    if len(plane.columns) == 1 and target and target.labels is None:
+        positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
+        traces = coloured_points(positions, target, str(data.target))
+        return theme.figure(traces, theme.titled(plane.titles[0]), theme.titled(data.target))
+    return on_plane(coloured_points(positions, target, str(data.target)), plane)
+
+
+def neighbors_figure(near: Neighbors) -> go.Figure:
+    plane = default_plane(near.space, near.training)
+    positions = plane.positions(near.training)
+    starts = positions if near.queries is None else plane.positions(near.queries)
+    links = segments(np.repeat(starts, near.indices.shape[1], axis=0), positions[near.indices.ravel()])
+    traces = [links, points(positions, "Rows")]
+    if near.queries is not None:
+        traces.append(points(starts, "Queries", symbol="star", size=13, color=theme.COLOURS[4]))
+    return on_plane(traces, plane)

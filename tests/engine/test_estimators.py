@@ -1,0 +1,89 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, LocalOutlierFactor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import knnviz as kv
+from knnviz.engine.index import Index
+from knnviz.engine.norms import minkowski
+from knnviz.engine.outliers import outlier_factors
+
+RANDOM = np.random.default_rng(0)
+X, Q = np.split(RANDOM.normal(size=(260, 4)) * [1, 5, 25, 0.2], [200])
+LABELS, VALUES = RANDOM.choice(["x", "y", "z"], 200), RANDOM.normal(size=200)
+
+
+@parametrize_with_checks([kv.KNNClassifier(), kv.KNNRegressor()])
+def test_scikit_learn_protocol(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize(
+    ("scaling", "scaler"), [(None, None), ("standard", StandardScaler()), ("minmax", MinMaxScaler())]
+)
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize(
+    "metric", [{}, {"metric": "manhattan"}, {"metric": "minkowski", "p": 3}, {"metric": "cosine"}]
+)
+def test_predictions_equal_scikit_learn_without_ties(metric, weights, scaling, scaler):
+    settings = {"n_neighbors": 6, "weights": weights} | metric
+    ours = kv.KNNClassifier(scaling=scaling, **settings).fit(X, LABELS)
+    theirs = make_pipeline(scaler, KNeighborsClassifier(**settings)).fit(X, LABELS)
+    assert_allclose(ours.predict_proba(Q), theirs.predict_proba(Q), atol=1e-9)
+    assert_array_equal(ours.predict(Q), theirs.predict(Q))
+    means = make_pipeline(scaler, KNeighborsRegressor(**settings)).fit(X, VALUES).predict(Q)
+    assert_allclose(kv.KNNRegressor(scaling=scaling, **settings).fit(X, VALUES).predict(Q), means, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "y"),
+    [(kv.KNNClassifier, KNeighborsClassifier, LABELS), (kv.KNNRegressor, KNeighborsRegressor, VALUES)],
+)
+def test_a_grid_search_over_a_pipeline_scores_the_same(ours, theirs, y):
+    def scores(kind):
+        grid = {f"{kind.__name__.lower()}__n_neighbors": [1, 4, 9]}
+        return (
+            GridSearchCV(make_pipeline(StandardScaler(), kind()), grid)
+            .fit(X, y)
+            .cv_results_["mean_test_score"]
+        )
+
+    assert_allclose(scores(ours), scores(theirs))
+
+
+def test_rows_without_a_target_do_not_vote():
+    model = kv.KNNClassifier(1).fit([[0], [1], [5]], pd.Series(["a", None, "b"]))
+    assert model.predict([[1], [4]]).tolist() == ["a", "b"]
+    assert kv.KNNRegressor(2).fit([[0], [1], [5]], [2, np.nan, 4]).predict([[1]]) == 3
+
+
+def test_labels_of_mixed_types_keep_their_types():
+    model = pickle.loads(pickle.dumps(kv.KNNClassifier(1).fit([[0], [1], [2]], [10, "고양이", 2])))
+    assert model.classes_.tolist() == [2, 10, "고양이"]
+    assert model.predict([[0], [1]]).tolist() == [10, "고양이"]
+
+
+def test_columns_match_by_name():
+    table = pd.DataFrame(X, columns=list("abcd"))
+    model = kv.KNNRegressor().fit(table, VALUES)
+    assert_array_equal(model.predict(table[list("dcba")].assign(extra="x")), model.predict(table))
+
+
+def test_outlier_factors_equal_scikit_learn():
+    expected = -LocalOutlierFactor(20).fit(X).negative_outlier_factor_
+    assert_allclose(outlier_factors(Index(X, minkowski(2, 4))), expected)
+
+
+def test_outliers_leave_training_even_among_many_copies():
+    cloud = np.random.default_rng(1).random((100, 2))
+    table = np.vstack([cloud, np.repeat(cloud[:1], 50, axis=0), [[9, 9]]])
+    model = kv.KNNClassifier(1, drop_outliers=True).fit(table, ["in"] * 150 + ["out"])
+    assert model.outliers_.tolist() == [150]
+    assert model.predict([[9, 9]]) == ["in"]
