@@ -173,7 +173,9 @@ def _fit_width(columns: _Columns, roles: dict[str, Role], chosen: dict[str, Role
     if total > MAX_ENCODED_COLUMNS:
         widest = max(widths, key=widths.__getitem__)
         advice = (
-            f"Ignore {quoted(widest)}, which makes {widths[widest]:,}" if widths[widest] > 1 else "Keep fewer"
+            f"Ignore {quoted(widest)}, which makes {widths[widest]:,}"
+            if widths[widest] > 1
+            else "Keep fewer features"
         )
         raise InputError(
             f"The features make {total:,} columns after encoding, "

@@ -50,7 +50,9 @@ def _holds_dates(column: Column) -> bool:
         return bool(named) and column.values.min() > 10_000
     if column.values.dtype.kind in "mM":
         return True
-    sample = column.values.dropna().head(50)
+    sample = column.values.head(50).dropna()
+    if len(sample) < 10:
+        sample = column.values.dropna().head(50)
     return sum(_DATE.fullmatch(str(value)[:60]) is not None for value in sample) >= 0.8 * len(sample)
 
 

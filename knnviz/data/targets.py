@@ -19,20 +19,21 @@ _OUTCOMES = ("price", "quality", "mpg", "medv", "sales", "charges", "salary", "r
 
 def guess_target(candidates: Sequence[Column]) -> tuple[str, str] | None:
     """The likeliest target among the columns that could be features, and the reason for it."""
-    varied = [column for column in candidates if column.distinct > 1] if len(candidates) < 3 else candidates
-    if len(varied) < 2:
+    if len(candidates) < 2:
         return None
-    last = next((column for column in reversed(varied) if column.distinct > 1), None)
+    # A year is whole and repeats like a class, but says when a row was seen.
+    likely = [column for column in candidates if _subject(column.name) != "year"] or candidates
+    last = next((column for column in reversed(likely) if column.distinct > 1), None)
     if last is None:
         return None
     plain_classes = _holds_classes(last) and (not last.numeric or last.distinct == 2)
-    named = _named(varied, _ANSWERS) or (None if plain_classes else _named(varied, _OUTCOMES))
+    named = _named(likely, _ANSWERS) or (None if plain_classes else _named(likely, _OUTCOMES))
     if named:
         return named.name, "of its name"
     if _holds_classes(last):
         return last.name, "it comes last and holds a few repeated values"
-    if _holds_classes(varied[0]):
-        return varied[0].name, "it comes first and holds a few repeated values"
+    if _holds_classes(likely[0]):
+        return likely[0].name, "it comes first and holds a few repeated values"
     return last.name, "it comes last"
 
 

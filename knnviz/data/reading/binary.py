@@ -36,7 +36,7 @@ def read_workbook(raw: bytes, sheet: str | None, notes: list[str]) -> tuple[pa.T
                 notes.append(f"The sheet {quoted(sheet)} was read, out of {listed(sheets)}.")
         elif sheet not in sheets:
             raise InputError(f"There is no sheet {quoted(sheet)}. Choose one of {listed(sheets, 20)}.")
-        rows = book.get_sheet_by_name(sheet).to_python()
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
         return stack(blocks_of([_cell_text(cell) for cell in row] for row in rows)), sheet, sheets
 
 
@@ -102,9 +102,14 @@ def _main_sheet(book: Any) -> str:
     names = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
     if len(names) < 2:
         return (names or book.sheet_names)[0]
-    sizes = {sheet.name: sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, names)}
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    sizes = {sheet.name: sheet.height * sheet.width for sheet in sheets}
     return next(name for name in names if 2 * sizes[name] >= max(sizes.values()))
 
 
 def _cell_text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    text = str(cell)
+    if not isinstance(cell, float):
+        return text
+    # A fourth decimal keeps a true 1.125 from looking like typed-in thousands.
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")

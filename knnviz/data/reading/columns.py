@@ -74,8 +74,8 @@ def _text_of(column: Column) -> pa.Array:
 
 
 def _numbers(name: str, text: pa.Array, decimal: str, forced: bool) -> Column | None:
-    numbers, notes = plain_numbers(text), list[str]()
-    if numbers is None or (decimal == "," and pc.any(pc.match_substring(text, ".")).as_py()):
+    numbers, notes = plain_numbers(text, decimal), list[str]()
+    if numbers is None:
         numbers = _written(name, text, decimal, forced, notes)
     if numbers is None:
         return None

@@ -12,7 +12,7 @@ def blocks_of(rows: Iterable[Sequence[str]]) -> Iterator[pa.Table]:
     """Rows in blocks, so that few Python strings are alive at once."""
     remaining = iter(rows)
     while block := [row or [""] for row in islice(remaining, 2_000)]:
-        check_shape(len(block), max(map(len, block)))
+        check_shape(len(block) - MARGIN_ROWS, max(map(len, block)))
         yield pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(zip_longest(*block))})
 
 

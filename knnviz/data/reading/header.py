@@ -62,11 +62,13 @@ def has_second_header(rows: Sequence[Row]) -> bool:
     if len(rows) < 4 or any(map(is_figure, rows[1])):
         return False
     labels = [rows[1][i] for i in numeric if is_word(rows[1][i]) and not is_word(rows[2][i])]
-    bracketed = any(label[0] in "([" for label in labels)
+    only_units = not any(cell for i, cell in enumerate(rows[1]) if i not in numeric)
+    if labels and (any(label[0] in "([" for label in labels) or (only_units and len(rows[1]) > 2)):
+        return True
     others_recur = any(
         cell and cell == row[i] for i, cell in enumerate(rows[1]) if i not in numeric for row in rows[2:]
     )
-    return 2 * len(labels) >= len(numeric) and (len(labels) > 1 or bracketed) and not others_recur
+    return 2 * len(labels) >= len(numeric) and len(labels) > 1 and not others_recur
 
 
 def _lacks_only_corner(row: Row) -> bool:

@@ -102,7 +102,8 @@ def _names(top: list[header.Row], notes: list[str]) -> tuple[list[str], int]:
     depth = 2 if header.has_second_header(top) else 1
     if depth == 2:
         notes.append("The header takes two rows, which were joined into the column names.")
-    return [" ".join(" ".join(parts).split()) for parts in zip(*top[:depth], strict=True)], depth
+    below = ["" if depth == 1 or cell == "-" else cell for cell in top[depth - 1]]
+    return [" ".join(" ".join(parts).split()) for parts in zip(top[0], below, strict=True)], depth
 
 
 def _without_footer(cells: _Cells, body: np.ndarray, top: list[header.Row], notes: list[str]) -> np.ndarray:

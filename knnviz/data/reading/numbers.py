@@ -1,6 +1,5 @@
 """Numbers as people write them."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,11 +17,13 @@ PLACEHOLDERS = frozenset(
     ("none", "na", "n/a", "n.a.", "nil", "missing", "-", "--", "\u2013", "\u2014", ".", "..")
 )
 
+# Anything beyond ASCII counts as a letter, because the Unicode letter class is slow to compile.
+_LETTER = r"[^\x00-@\[-`{-\x7f]"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
 _PARTS = (
     rf"^(?P<sign>[-+(]?) ?(?P<before>{_CURRENCY}?) ?(?P<inner>[-(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
-    r" ?(?P<after>%|\p{Sc}|[\pL°][\pL/]{0,7}|[ck]?m[23]|)(?P<close>[-)]?)$"
+    rf" ?(?P<after>[%$]|{_LETTER}{{1,8}}(?:/{_LETTER}+)?|[ck]?m[23]|)(?P<close>[-)]?)$"
 )
 _GROUPED = r"[1-9]\d{{0,2}}(?:(?:[{0}' ]\d{{3}})+|(?:,\d\d)+[{0}]\d{{3}})"
 _FORMS = {
@@ -32,31 +33,31 @@ _FORMS = {
 
 
 def find_decimal(names: Sequence[str], columns: Sequence[pa.Array], separator: str | None) -> str:
-    """The decimal mark, from the cells that can be read in only one way."""
-    votes: Counter[str] = Counter()
-    doubts = []
-    for name, cells in zip(names, columns, strict=True):
-        sample = cells[:: max(1, len(cells) // 200)].drop_null()
-        parts = _split(sample)
-        point, comma = (_read(parts.field("digits"), mark) for mark in ".,")
-        if 2 * (np.isnan(point) & np.isnan(comma)).sum() > len(sample):
-            continue
-        votes["."] += (np.isnan(comma) & ~np.isnan(point)).sum()
-        votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()
-        votes["."] += pc.any(pc.is_in(parts.field("before"), pa.array(["$", "£"])), min_count=0).as_py()
-        doubts += [(name, sample[i].as_py()) for i in np.flatnonzero(abs(point - comma) > 0)[:1]]
+    """The decimal mark, from the sampled cells that can be read in only one way."""
+    samples = [cells[:: max(1, len(cells) // 100)].drop_null() for cells in columns]
+    owner = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
+    cells = pa.concat_arrays(samples)
+    parts = _split(cells)
+    point, comma = (_read(parts.field("digits"), mark) for mark in ".,")
+    unread = np.isnan(point) & np.isnan(comma)
+    among_numbers = (2 * np.bincount(owner, unread) <= np.bincount(owner))[owner] & ~unread
+    points = (among_numbers & (np.isnan(comma) | _among(parts.field("before"), ["$", "£"]))).sum()
+    commas = (among_numbers & np.isnan(point)).sum()
     # A semicolon hints at a decimal comma, and a comma between cells all but rules one out.
-    for name, cell in doubts if not votes.total() and separator != "," else ():
-        if "," in cell or separator == ";":
-            raise InputError(
-                f"In {quoted(name)}, {quoted(cell)} could have a decimal mark or a thousands separator. "
-                "Set the decimal mark to a point or a comma."
-            )
-    return "," if votes[","] > votes["."] else "."
+    if not points and not commas and separator != ",":
+        for i in np.flatnonzero(among_numbers & (point != comma)):
+            if "," in cells[i].as_py() or separator == ";":
+                raise InputError(
+                    f"In {quoted(names[owner[i]])}, {quoted(cells[i])} could have a decimal mark or a "
+                    "thousands separator. Set the decimal mark to a point or a comma."
+                )
+    return "," if commas > points else "."
 
 
-def plain_numbers(cells: pa.Array) -> np.ndarray | None:
+def plain_numbers(cells: pa.Array, decimal: str = ".") -> np.ndarray | None:
     """The cells as floats if all are written as a program would write them, else None."""
+    if decimal == ",":
+        cells = _swap_marks(cells)
     try:
         cells[:50].cast(pa.float64())  # A cast is slow to fail, so most text should fail here.
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
@@ -66,6 +67,22 @@ def plain_numbers(cells: pa.Array) -> np.ndarray | None:
 
 def written_numbers(cells: pa.Array, decimal: str) -> tuple[np.ndarray, str]:
     """Each cell as a float, or NaN if it is no number, and the unit or symbol that they share."""
+    plain = pc.match_substring_regex(cells, rf"^-?\d+(?:[{decimal}]\d+)?$")
+    if not pc.match_substring_regex(cells.filter(pc.invert(plain)), r"\pN").true_count:
+        numbers = plain_numbers(pc.if_else(plain, cells, None), decimal)
+        if numbers is not None:
+            return numbers, ""
+    return _dressed_numbers(cells, decimal)
+
+
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Exchange points and commas in the bytes themselves, which is far faster than cell by cell."""
+    validity, offsets, data = cells.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
+    return pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, swapped], offset=cells.offset)
+
+
+def _dressed_numbers(cells: pa.Array, decimal: str) -> tuple[np.ndarray, str]:
     parts = _split(cells)
     ours, theirs = (_read(parts.field("digits"), mark) for mark in (decimal, ".,".replace(decimal, "")))
     # A column that was pasted in from elsewhere can have the other mark, and shows it.

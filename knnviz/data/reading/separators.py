@@ -23,10 +23,14 @@ def sample_of(text: str) -> str:
 def find_separator(sample: str) -> str:
     if re.fullmatch(r"[^,;\t|\d][^,;\t|\n]*(\n-?\d+(,\d+)?)+", sample):
         return ";"  # One name above one number a line: the commas are decimal marks.
-    sniffed = _sniff(sample)
-    # The sniffer can be led astray by titles and gaps, so a more regular split overrules it.
-    marks = sorted(",;\t|", key=lambda mark: mark != sniffed)
-    best = max(marks, key=lambda mark: _regularity(sample, mark)[0])
+    shares = {mark: _regularity(sample, mark)[0] for mark in "\t,;|"}
+    best = max(shares, key=shares.__getitem__)
+    # Titles and gaps can lead the sniffer astray, so it chooses only among the most regular splits.
+    rivals = [mark for mark in shares if shares[mark] == shares[best]]
+    if not shares[best]:
+        best = ","
+    elif len(rivals) > 1:
+        best = _sniff(sample, rivals) or best
     return BLANKS if _aligned(sample, best) else best
 
 
@@ -36,13 +40,14 @@ def blanks_to_tabs(text: str) -> str:
     return _retab(text, max(_GAPS, key=lambda gap: _regularity(_retab(sample, gap), "\t")[0]))
 
 
-def _sniff(sample: str) -> str | None:
-    from clevercsv import Sniffer  # Slow to import, and only text needs it.
+def _sniff(sample: str, rivals: list[str]) -> str | None:
+    from clevercsv import Sniffer  # Slow to import, and most files do not need it.
 
     # Quoted text and other punctuation only multiply the dialects that the sniffer has to try.
     plain = re.sub(r"[^\w\s,;|.-]", "x", re.sub(r'"[^"]*"', "x", sample[:8_000]))
     with suppress(Exception):  # It raises assorted errors when no dialect fits.
-        return getattr(Sniffer().sniff(plain, delimiters=list(",;\t|")), "delimiter", None)
+        found = getattr(Sniffer().sniff(plain, delimiters=rivals), "delimiter", None)
+        return found if found in rivals else None
     return None
 
 
@@ -51,7 +56,8 @@ def _aligned(sample: str, rival: str) -> bool:
     share, width = _regularity(blanks_to_tabs(sample), "\t")
     rival_share, rival_width = _regularity(sample, rival)
     if not rival_share:
-        return share > 0.6
+        # Single spaces between words alone are a column of names.
+        return share > 0.6 and (share == 1 or re.search(r"\d|  |\t", sample) is not None)
     if share == rival_share:
         padded = len(re.findall(r"\d {2,}[-\d]", sample)) > sample.count("\n")
         return padded and rival == "\t"

@@ -64,10 +64,8 @@ def _read_grid(grid: pa.Table, name: str, options: ReadOptions, notes: list[str]
     decimal = options.decimal or find_decimal(names, texts, options.separator)
     if decimal == "," and options.decimal is None:
         notes.append("Numbers are read with a decimal comma.")
-    # A workbook's own numbers were turned into text with points, whatever its typed-in text uses.
-    native = [options.sheet is not None and plain_numbers(text) is not None for text in texts]
     found = tuple(
-        replace(columns.from_text(names[i], text, "." if native[i] else decimal), named=bool(given[i]))
+        replace(columns.from_text(names[i], text, decimal), named=bool(given[i]))
         for i, text in enumerate(texts)
     )
     used = replace(options, decimal=decimal, header=headed)

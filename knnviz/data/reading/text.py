@@ -27,7 +27,9 @@ def read_text(raw: bytes, options: ReadOptions, notes: list[str]) -> tuple[pa.Ta
     text, encoding = _decode(raw, options.encoding)
     _require_table(text[:4_000])
     if options.encoding is None and encoding != "utf_8":
-        notes.append(f"The text was read as {_ENCODINGS.get(encoding, encoding)}.")
+        notes.append(
+            f"The text was read as {_ENCODINGS.get(encoding, encoding)}; if it looks wrong, set the encoding."
+        )
     text, declared = _without_preamble(text, notes)
     separator = options.separator or declared or find_separator(sample_of(text))
     grid = _parse(blanks_to_tabs(text), "\t") if separator == BLANKS else _parse(text, separator)
@@ -60,7 +62,7 @@ def _require_table(start: str) -> None:
 
 def _without_preamble(text: str, notes: list[str]) -> tuple[str, str | None]:
     """The text with plain line ends and without comments, and the separator of any `sep=` line."""
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=([\t -!#-~])"?[,;\t ]*\n', text, re.IGNORECASE):
