@@ -14,6 +14,7 @@ _HOMES = {
     "KNNRegressor": "engine.estimators",
     "error_curve": "analysis.curve",
     "explain": "analysis.explanation",
+    "inspect": "analysis.inspection",
     "plot": "figures.plotting",
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.analysis.validation import Validation
+from knnviz.data.cells import rounded
 from knnviz.engine.target import Target
 from knnviz.errors import require_choice
 
@@ -79,10 +80,4 @@ def naive_guess(target: Target) -> float:
 
 
 def format_error(error: float, scoring: str) -> str:
-    return (
-        f"{error:.1%}"
-        if scoring.endswith("error")
-        else f"{error:,.0f}"
-        if 1e4 <= error < 1e12
-        else f"{error:.4g}"
-    )
+    return f"{error:.1%}" if scoring.endswith("error") else rounded(error)

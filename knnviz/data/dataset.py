@@ -29,16 +29,21 @@ class Dataset:
 
     def having(self, role: Role) -> list[str]:
         """The names of the columns with this role, in table order."""
-        return [name for name in self.table.columns if self.roles[name] == role]
+        return [name for name in self.table.columns.tolist() if self.roles[name] == role]
 
-    @property
+    @cached_property
     def target(self) -> str | None:
         return next(iter(self.having("target")), None)
 
-    @property
+    @cached_property
     def identifier(self) -> str | None:
         """The column that names rows."""
         return next(iter(self.having("identifier")), None)
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """The numeric features."""
+        return [name for name in self.having("feature") if holds_numbers(self.table[name])]
 
     @property
     def X(self) -> pd.DataFrame:

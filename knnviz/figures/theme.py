@@ -49,7 +49,7 @@ def literal(text: object) -> str:
 
 
 def figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True}
+    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "ticklabelstandoff": 3}
     base = {
         "template": "none",
         "paper_bgcolor": CLEAR,
@@ -62,4 +62,4 @@ def figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *
 
 def titled(text: object, **axis: Any) -> dict[str, Any]:
     """An axis with a title."""
-    return {"title": {"text": literal(text), "standoff": 8}} | axis
+    return {"title": {"text": literal(text)}} | axis

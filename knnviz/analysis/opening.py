@@ -1,4 +1,4 @@
-"""Which two columns to plot first."""
+"""A good first picture: which two columns to plot, and where to put the query."""
 
 from itertools import combinations
 
@@ -8,7 +8,9 @@ from knnviz.analysis.curve import score
 from knnviz.analysis.folds import SEED, make_folds
 from knnviz.analysis.validation import Validation
 from knnviz.engine.features import Features, code_features
+from knnviz.engine.index import Index
 from knnviz.engine.metrics import Distance
+from knnviz.engine.norms import minkowski
 from knnviz.engine.scaling import learn_scaler
 from knnviz.engine.target import Target
 
@@ -43,3 +45,22 @@ def _association(column: np.ndarray, target: Target) -> float:
     if target.labels is None:
         groups = np.searchsorted(np.quantile(target.values, [0.2, 0.4, 0.6, 0.8]), target.values)
     return float((np.bincount(groups, column) ** 2 / np.maximum(np.bincount(groups), 1)).sum())
+
+
+def first_query(positions: np.ndarray, target: Target | None) -> list[float]:
+    """A central place, clear of the markers, among neighbours who disagree. No metric setting moves it."""
+    rows = np.arange(0, len(positions), -(-len(positions) // _ROWS))
+    low, spans = (
+        np.quantile(positions[rows], 0.01, axis=0),
+        np.ptp(np.quantile(positions[rows], [0.01, 0.99], axis=0), axis=0),
+    )
+    sizes = np.where(spans > 0, spans, 1)
+    points = np.clip((positions[rows] - low) / sizes, -9, 9)
+    steps = np.linspace(0.113, 0.893, 27)
+    places = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * (spans > 0)
+    found = Index(points, minkowski(2, 2)).search(places, min(5, len(rows)))
+    merit = -np.abs(found.distances[:, 0] - 0.07) - 0.05 * np.hypot(*(places - np.median(points, axis=0)).T)
+    if target:
+        merit += 0.04 * (np.ptp(target.classes[rows][found.rows], axis=1) > 0)
+    place, digits = low + places[merit.argmax()] * sizes, 2 - np.floor(np.log10(sizes)).astype(int)
+    return [round(float(value), int(count)) for value, count in zip(place, digits, strict=True)]

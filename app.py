@@ -1,0 +1,7 @@
+"""The dashboard's entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from knnviz.ui import shell
+
+app = st.App(shell.main, routes=shell.routes(), lifespan=shell.lifespan)

@@ -1,0 +1,22 @@
+"""Cells as people read them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def cell_text(value: Any) -> str:
+    """Whole numbers in full, other numbers to six figures or two decimals, and a gap as nothing."""
+    if not isinstance(value, float | np.floating):
+        return "" if pd.isna(value) else str(value)
+    if value != value:
+        return ""
+    if abs(value) >= 1e15:
+        return f"{value:.6g}"
+    return str(int(value)) if value % 1 == 0 else f"{value:.2f}" if abs(value) >= 1e4 else f"{value:.6g}"
+
+
+def rounded(value: float) -> str:
+    """A computed number, to four figures or to the unit."""
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"

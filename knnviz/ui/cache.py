@@ -1,0 +1,85 @@
+"""Results kept between reruns: keyed on full content, bounded in bytes, and private where the data is."""
+
+import threading
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+Value = TypeVar("Value")
+MOST_BYTES = 512 * 2**20
+
+
+class Store:
+    """Forgets the least recently used entries once it is over its size. A key is (owner, anything)."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes, self._lock = most_bytes, threading.RLock()
+        self._entries: OrderedDict[tuple[object, Hashable], tuple[Any, int]] = OrderedDict()
+        self.size = 0
+
+    def get(self, key: tuple[object, Hashable], compute: Callable[[], Value]) -> Value:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+        value = compute()
+        size = size_of(value, set())
+        with self._lock:
+            if size <= self._most_bytes and key not in self._entries:
+                self._entries[key] = value, size
+                self.size += size
+            while self.size > self._most_bytes:
+                self.size -= self._entries.popitem(last=False)[1][1]
+        return value
+
+    def forget(self, owner: object) -> None:
+        with self._lock:
+            for key in [key for key in list(self._entries) if key[0] is owner]:
+                self.size -= self._entries.pop(key)[1]
+
+
+def size_of(value: Any, seen: set[int]) -> int:
+    """Roughly the bytes that a result keeps alive. An object may state its own as `nbytes`."""
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(value, pd.DataFrame):
+        return int(value.memory_usage().sum())
+    if isinstance(value, np.ndarray) and value.base is not None:
+        return size_of(value.base, seen)
+    if isinstance(value, bytes | str):
+        return len(value)
+    if hasattr(value, "nbytes"):
+        return value.nbytes
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple | list) else None
+    return 100 + sum(
+        size_of(part, seen) for part in (getattr(value, "__dict__", {}).values() if parts is None else parts)
+    )
+
+
+_store = Store(MOST_BYTES)
+
+
+class _Visit:
+    """Lives as long as the visitor's session, and takes their private entries with it."""
+
+    def __init__(self) -> None:
+        self.owner = object()
+        # What is on screen stays here whatever the store forgets.
+        self.latest: dict[str, tuple[Hashable, Any]] = {}
+        weakref.finalize(self, _store.forget, self.owner)
+
+
+def remember(stage: str, key: Hashable, compute: Callable[[], Value], *, private: bool = False) -> Value:
+    """The result of `compute`, which must depend on `key` alone."""
+    if "visit" not in st.session_state:
+        st.session_state.visit = _Visit()
+    visit = st.session_state.visit
+    if stage not in visit.latest or visit.latest[stage][0] != key:
+        visit.latest[stage] = key, _store.get((visit.owner if private else None, (stage, key)), compute)
+    return visit.latest[stage][1]

@@ -1,0 +1,113 @@
+"""The questions that the browser may ask about a board."""
+
+import json
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from knnviz.analysis.regions import predict_grid
+from knnviz.errors import InputError
+from knnviz.ui.map.board import Board
+from knnviz.ui.map.cards import query_card, row_card
+from knnviz.ui.map.overview import overview
+from knnviz.ui.map.styles import style_of
+from knnviz.ui.map.wire import pack
+
+Answer = dict[str, Any]
+
+# Grid points times values of k.
+_REGION_BUDGET = 3_000_000
+_MOST_CELLS = 120_000
+_UNREADABLE = "The map asked something that cannot be answered. Reload the page."
+
+
+def answer(board: Board, body: bytes) -> tuple[bytes, str]:
+    """The packed answer to a JSON question, and its content encoding."""
+    try:
+        question = json.loads(body)
+        ask = _QUESTIONS[question["ask"]]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(_UNREADABLE) from None
+    packed = pack(ask(board, question))
+    return (zlib.compress(packed, 1), "deflate") if ask is regions else (packed, "identity")
+
+
+def _whole(question: Answer, name: str, low: int, high: int) -> int:
+    value = question.get(name)
+    if not isinstance(value, int) or not low <= value <= high:
+        raise InputError(_UNREADABLE)
+    return value
+
+
+def _point(question: Answer, name: str) -> np.ndarray:
+    value = question.get(name)
+    if not isinstance(value, list) or len(value) != 2:
+        raise InputError(_UNREADABLE)
+    if not all(isinstance(part, int | float) and abs(part) <= 1e302 for part in value):
+        raise InputError("That place is too far out to measure. Reset the view.")
+    return np.array(value, float)
+
+
+def card(board: Board, question: Answer) -> Answer:
+    if "row" in question:
+        return row_card(board, _whole(question, "row", 0, len(board.features) - 1))
+    return query_card(board, _point(question, "at"))
+
+
+def links(board: Board, question: Answer) -> Answer:
+    rows, tied = board.graph.page(_whole(question, "page", 0, board.graph.page_count - 1))
+    return {"rows": rows, "tied": tied}
+
+
+def regions(board: Board, question: Answer) -> Answer:
+    """Predictions for every k up to the one asked, on a grid over the view that is as fine as time allows."""
+    if not board.plane.is_whole or board.target is None:
+        raise InputError(_UNREADABLE)
+    k, low, high = _whole(question, "k", 1, board.max_k), _point(question, "low"), _point(question, "high")
+    width, height = (_whole(question, name, 1, 20_000) for name in ("width", "height"))
+    cells = min(_REGION_BUDGET // k, _MOST_CELLS, board.model.index.affordable(0.25, k))
+    coarseness = max(1, (width * height / cells) ** 0.5)
+    counts = (
+        (min(width, cells), 1) if len(board.plane.columns) == 1 else (width / coarseness, height / coarseness)
+    )
+    # An even number of cell centres keeps off the middle of the view, where cosine may have no direction.
+    sizes = [2 * int(count / 2) or 1 for count in counts]
+    xs, ys = (low[i] + (np.arange(size) + 0.5) / size * (high[i] - low[i]) for i, size in enumerate(sizes))
+    grid = predict_grid(board.model, board.plane, xs, ys[::-1], board.weights, k)
+    drawn = (
+        {"fit": np.ascontiguousarray(grid)}
+        if board.plots_target
+        else {"styles": style_of(board, grid).astype(np.uint16)}
+    )
+    return drawn | {"width": len(xs), "height": len(ys), "k": k, "low": low.tolist(), "high": high.tolist()}
+
+
+def find(board: Board, question: Answer) -> Answer:
+    """The row with this identifier, or else whose identifier contains the text, or else with this number."""
+    text, data = str(question.get("text", "")).strip(), board.data
+    number = text.casefold().removeprefix("row").strip()
+    if data.identifier:
+        names = data.table[data.identifier].astype("str").str.removesuffix(".0")
+        wanted = text.lower()
+        for match in (
+            names == text,
+            names.str.lower() == wanted,
+            names.str.lower().str.contains(wanted, regex=False),
+        ):
+            if match.any():
+                return {"row": int(match.argmax())}
+    if number.isdecimal() and len(number) < 10 and int(number) < len(data.table):
+        return {"row": int(number)}
+    by_name = f"part of a {data.identifier}, or " if data.identifier else ""
+    raise InputError(f"No row matches {text!r}. Type {by_name}a row number from 0 to {len(data.table) - 1}.")
+
+
+_QUESTIONS: dict[str, Callable[[Board, Answer], Answer]] = {
+    "overview": lambda board, _: overview(board),
+    "card": card,
+    "links": links,
+    "regions": regions,
+    "find": find,
+}

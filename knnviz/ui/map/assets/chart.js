@@ -1,0 +1,46 @@
+/** A Plotly figure in the page's theme, with downloads, that can report clicks and lassos. */
+
+import { html, themeOf } from "./dom.js";
+import { downloadButtons, figurePicture } from "./download.js";
+
+export class Chart {
+  constructor(parent) {
+    this.plot = html("div", { class: "kv-layer", role: "img" });
+    this.downloads = html("span", { class: "kv-downloads" });
+    this.root = html("div", { class: "kv kv-chart" }, this.plot, this.downloads);
+    parent.append(this.root);
+    this.resizing = new ResizeObserver(() => this.plot.layout && this.root.clientWidth && Plotly.Plots.resize(this.plot));
+    this.resizing.observe(this.root);
+  }
+
+  async show({ name, figure, config, description, height, events }, report) {
+    const { plot, root } = this;
+    const theme = themeOf(root);
+    const drawing = JSON.stringify([figure, theme, height]);
+    this.report = report;
+    if (drawing === this.drawing) return;
+    const first = !this.drawing;
+    this.drawing = drawing;
+    root.style.height = height;
+    plot.setAttribute("aria-label", description);
+    const { data, layout } = structuredClone(figure);
+    layout.font = { color: theme.ink, family: theme.font, size: 13, ...layout.font };
+    layout.hoverlabel = { bgcolor: theme.paper, font: { color: theme.ink } };
+    if (events.includes("lasso")) layout.dragmode = "lasso";
+    await Plotly.react(plot, data, layout, { ...config, displayModeBar: false });
+    if (!first) return;
+    this.downloads.append(...downloadButtons(name, () => figurePicture(plot, themeOf(root))));
+    if (events.includes("click")) {
+      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => this.report("click", { x, y, customdata }));
+    }
+    if (events.includes("lasso")) {
+      plot.on("plotly_selected", (event) => event?.lassoPoints && this.report("lasso", event.points.map((point) => point.customdata)));
+    }
+  }
+
+  close() {
+    this.resizing.disconnect();
+    Plotly.purge(this.plot);
+    this.root.remove();
+  }
+}

@@ -1,0 +1,44 @@
+/** The curve beside the map. Plotly draws it once, and the marker of k slides over it. */
+
+import { draggable } from "./pointer.js";
+
+const MARGIN = { l: 44, r: 8, t: 24, b: 34, autoexpand: false };
+
+export class Curve {
+  /** `onPick` gets the k under the pointer while it is pressed, and `onDone` its release. */
+  constructor(part, onPick, onDone) {
+    this.part = part;
+    const pick = ([x]) => {
+      const [low, high] = this.range;
+      const k = Math.round(low + ((x - MARGIN.l) / this.width) * (high - low));
+      onPick(Math.min(Math.max(k, 1), this.curve.readings.length));
+    };
+    draggable(part.curve, (start) => (this.curve.figure ? (pick(start), { move: pick, end: onDone }) : null));
+  }
+
+  draw(curve, theme) {
+    const { part } = this;
+    this.curve = curve;
+    part.curve.hidden = !curve.figure;
+    if (!curve.figure) return;
+    const { data, layout } = JSON.parse(curve.figure);
+    const { clientWidth: width, clientHeight: height } = part.curve;
+    [this.range, this.width] = [[...layout.xaxis.range], width - MARGIN.l - MARGIN.r];
+    layout.xaxis.automargin = layout.yaxis.automargin = false;
+    delete layout.yaxis.title; // The reading above the curve names it.
+    Object.assign(layout.legend, { font: { size: 12 } });
+    const font = { color: theme.ink, family: theme.font, size: 11 };
+    Plotly.react(part.curvePlot, data, { ...layout, width, height, margin: MARGIN, font }, { staticPlot: true });
+    Object.assign(part.cursor.style, { top: `${MARGIN.t}px`, bottom: `${MARGIN.b}px` });
+  }
+
+  mark(k) {
+    const { part, curve } = this;
+    part.reading.textContent = curve.problem ?? curve.readings[k - 1] ?? `The curve ends at k = ${curve.readings.length}`;
+    part.reading.classList.toggle("kv-problem", !curve.figure);
+    part.cursor.hidden = !curve.readings?.[k - 1];
+    if (part.cursor.hidden) return;
+    const [low, high] = this.range;
+    part.cursor.style.transform = `translateX(${MARGIN.l + ((k - low) / (high - low)) * this.width}px)`;
+  }
+}

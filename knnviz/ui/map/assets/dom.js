@@ -1,0 +1,44 @@
+/** Building elements. Text always goes in as text, never as markup. */
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** The outlines of Plotly's marker symbols, at radius 1. */
+const OUTLINES = {
+  circle: "M1,0A1,1 0 1,1 -1,0A1,1 0 1,1 1,0Z",
+  square: "M1,1H-1V-1H1Z",
+  "triangle-up": "M-1.15,.5H1.15L0,-1Z",
+  diamond: "M1.3,0L0,1.3L-1.3,0L0,-1.3Z",
+  cross: "M1.2,.4H.4V1.2H-.4V.4H-1.2V-.4H-.4V-1.2H.4V-.4H1.2Z",
+  "triangle-down": "M-1.15,-.5H1.15L0,1Z",
+  x: "M0,.57l.57,.57l.57,-.57l-.57,-.57l.57,-.57l-.57,-.57l-.57,.57l-.57,-.57l-.57,.57l.57,.57l-.57,.57l.57,.57Z",
+  star: "M.22,-.31H.95L.36,.12L.59,.81L0,.38L-.59,.81L-.36,.12L-.95,-.31H-.22L0,-1Z",
+};
+
+/** @typedef {{label?: string, colour: string, symbol: string, aside?: boolean}} Style */
+
+export const outline = (symbol) => OUTLINES[symbol.replace("-open", "")];
+export const isOpen = (symbol) => symbol.endsWith("-open");
+
+/** @param {Style} style */
+export function marker({ colour, symbol }, x, y, radius, attributes = {}) {
+  const paint = isOpen(symbol) ? { fill: "none", stroke: colour, "stroke-width": 1.5 / radius } : { fill: colour };
+  return svg("path", { d: outline(symbol), transform: `translate(${x},${y}) scale(${radius})`, ...paint, ...attributes });
+}
+
+/** A marker that sits in a line of text. */
+export const swatch = (style) => svg("svg", { class: "kv-swatch", viewBox: "-7 -7 14 14", "aria-hidden": true }, marker(style, 0, 0, 5));
+
+/** The page's colours and font, as the element sees them. */
+export function themeOf(element) {
+  const style = getComputedStyle(element);
+  return { ink: style.color, paper: style.getPropertyValue("--kv-paper").trim(), font: style.fontFamily };
+}

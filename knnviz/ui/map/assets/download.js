@@ -1,0 +1,85 @@
+/** Pictures to take away, as SVG or as PNG. */
+
+import { html, marker, svg } from "./dom.js";
+import { legendStyles, rampColours } from "./skeleton.js";
+import { MARGIN } from "./view.js";
+
+const PNG_SCALE = 2;
+const LINE = 22;
+
+/** @param {() => Promise<SVGSVGElement>} picture */
+export function downloadButtons(name, picture) {
+  return ["png", "svg"].map((format) => {
+    const label = `Download the ${name.replaceAll("_", " ")} as ${format.toUpperCase()}`;
+    const button = html("button", { title: label, "aria-label": label }, format.toUpperCase());
+    button.onclick = async () => {
+      const drawing = new Blob([new XMLSerializer().serializeToString(await picture())], { type: "image/svg+xml" });
+      const href = URL.createObjectURL(format === "svg" ? drawing : await toPng(drawing));
+      html("a", { href, download: `knnviz-${name}.${format}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    };
+    return button;
+  });
+}
+
+async function toPng(drawing) {
+  const image = html("img", { src: URL.createObjectURL(drawing) });
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  return canvas.convertToBlob();
+}
+
+async function plotlySvg(plot) {
+  const text = await Plotly.toImage(plot, { format: "svg", width: null, height: null, imageDataOnly: true });
+  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+}
+
+function onPaper(theme, width, height, ...parts) {
+  const paper = svg("rect", { width, height, fill: theme.paper });
+  return svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": theme.font }, paper, ...parts);
+}
+
+export async function figurePicture(plot, theme) {
+  const figure = await plotlySvg(plot);
+  return onPaper(theme, figure.getAttribute("width"), figure.getAttribute("height"), figure);
+}
+
+/** The map with its regions, highlights, legend and vote. */
+export async function mapPicture({ part, view, scene, theme, k }) {
+  const [width, height] = view.size;
+  const area = { x: MARGIN.l, y: MARGIN.t, width, height };
+  const raster = (canvas) => svg("image", { ...area, href: canvas.toDataURL(), preserveAspectRatio: "none" });
+  const marks = svg("svg", area, ...part.marks.cloneNode(true).children);
+  const heading = text(theme, MARGIN.l, 0, `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`);
+  const { items, lines } = legendPicture(scene, theme, width);
+  const top = LINE * (lines + 1);
+  const plot = svg("g", { transform: `translate(0,${top})` }, raster(part.ground), await plotlySvg(part.plot), raster(part.dots), marks);
+  return onPaper(theme, width + MARGIN.l + MARGIN.r, top + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
+}
+
+const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fill: theme.ink, "font-size": 14 }, words);
+
+function legendPicture(scene, theme, width) {
+  const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `14px ${theme.font}` });
+  const items = [];
+  let [x, line] = [MARGIN.l, 1];
+  const write = (words, gap) => {
+    items.push(text(theme, x, line, words));
+    x += 1.15 * ruler.measureText(words).width + gap;
+  };
+  if (scene.scale) {
+    write(`${scene.scale[0]}: ${scene.scale[1]}`, 6);
+    for (const fill of rampColours(scene)) items.push(svg("rect", { x: (x += 2) - 2, y: LINE + 7, width: 2.5, height: 10, fill }));
+    x += 6;
+    write(scene.scale[2], 16);
+  }
+  for (const style of legendStyles(scene).shown) {
+    if (x + ruler.measureText(style.label).width > width) [x, line] = [MARGIN.l, line + 1];
+    items.push(marker(style, x + 5, LINE * line + 12, 5));
+    x += 15;
+    write(style.label, 12);
+  }
+  return { items, lines: line };
+}

@@ -1,0 +1,120 @@
+/** What the visitor's hands do to the map. */
+
+import { draggable, placeIn } from "./pointer.js";
+
+const POINT_REACH = { mouse: 7, other: 14 };
+const QUERY_REACH = 14;
+
+/** @param {import("./map.js").NeighbourMap} map @param {AbortSignal} signal */
+export function listen(map, signal) {
+  listenToPointer(map);
+  listenToControls(map);
+  document.addEventListener("keydown", (event) => onKey(map, event), { signal });
+}
+
+function listenToPointer(map) {
+  const { surface } = map.part;
+  const onQuery = ([x, y]) => {
+    const at = map.queryPixel();
+    return at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_REACH;
+  };
+  const rowAt = (place, event) => map.view.rowAt(place, POINT_REACH[event.pointerType] ?? POINT_REACH.other);
+  const zoom = (factor, place) => map.moveView((view) => view.zoom(factor, place));
+
+  draggable(surface, (start, event) => {
+    if (!map.scene) return null;
+    if (onQuery(start)) {
+      map.select({ row: null });
+      return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: () => map.keep() };
+    }
+    const end = (place, moved) => {
+      if (moved) return;
+      const row = event.shiftKey ? null : rowAt(start, event);
+      if (row !== null) map.select({ row: row === map.kept.row ? null : row });
+      else if (map.scene.start) map.select({ row: null, query: map.view.toRounded(start) });
+      map.keep();
+    };
+    const move = (place, previous) => map.moveView((view) => view.pan(place[0] - previous[0], place[1] - previous[1]));
+    return { move, end, pinch: zoom };
+  });
+  surface.addEventListener("pointermove", (event) => {
+    if (!map.scene || event.buttons) return;
+    const place = placeIn(surface, event);
+    const row = onQuery(place) ? null : rowAt(place, event);
+    surface.style.cursor = onQuery(place) ? "grab" : row === null ? "crosshair" : "pointer";
+    map.hover(row);
+  });
+  surface.onpointerleave = () => map.scene && map.hover(null);
+  const onWheel = (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    if (map.scene) zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), placeIn(surface, event));
+  };
+  surface.addEventListener("wheel", onWheel, { passive: false });
+}
+
+function listenToControls(map) {
+  const { part } = map;
+  for (const input of [part.slider, part.k]) {
+    input.oninput = () => input.validity.valid && input.value && map.setK(input.valueAsNumber);
+    input.onchange = () => {
+      map.setK(input.valueAsNumber || map.k);
+      input.value = map.k;
+      map.keep();
+    };
+  }
+  part.links.onchange = () => {
+    map.kept.links = part.links.checked;
+    map.redraw("ground");
+    map.keep();
+  };
+  part.near.onclick = () => map.zoomToNeighbours();
+  part.reset.onclick = () => map.moveView((view) => view.reset());
+  part.x.onchange = part.y.onchange = () => {
+    const query = [part.x.valueAsNumber, part.y.valueAsNumber];
+    if (query.every(Number.isFinite)) pick(map, { row: null, query });
+  };
+  part.find.oninput = () => part.find.setCustomValidity("");
+  part.find.onkeydown = async (event) => {
+    if (event.key !== "Enter" || !part.find.value.trim()) return;
+    try {
+      pick(map, await map.ask({ ask: "find", text: part.find.value }));
+    } catch (error) {
+      part.find.setCustomValidity(error.message);
+      part.find.reportValidity();
+    }
+  };
+  part.body.onclick = (event) => {
+    const row = event.target.closest("[data-row]")?.dataset.row;
+    if (row !== undefined) pick(map, { row: Number(row) });
+  };
+}
+
+/** Select something that may be off screen, and bring it on. */
+function pick(map, selection) {
+  map.select(selection);
+  map.reveal();
+  map.keep();
+}
+
+function onKey(map, event) {
+  const elsewhere = event.target !== document.body && event.target !== map.part.surface;
+  if (!map.scene || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  const rows = map.scene.style.length;
+  const stepK = (step) => () => (map.setK(map.k + step), map.keep());
+  const stepRow = (step) => () => pick(map, { row: ((map.kept.row ?? Math.min(-step, 0)) + step + rows) % rows });
+  const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, view.size.map((size) => size / 2)));
+  const action = {
+    ArrowRight: stepK(1),
+    ArrowLeft: stepK(-1),
+    ArrowDown: stepRow(1),
+    ArrowUp: stepRow(-1),
+    Escape: () => pick(map, { row: null }),
+    "+": zoom(1.5),
+    "=": zoom(1.5),
+    "-": zoom(1 / 1.5),
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}

@@ -1,0 +1,102 @@
+/** The highlights over the map: the selection, its neighbours, and the metric's shape through the k-th. */
+
+import { marker, svg } from "./dom.js";
+import { markerRadius } from "./points.js";
+
+const MOST_NUMBERS = 40;
+
+/** Of a list, the first `sure` rows have a whole vote at k, and those up to `end` share the rest. */
+export function voters({ rows, tied, lastVotes }, k) {
+  const last = Math.min(k, rows.length);
+  let [sure, end] = [last, last];
+  while (end < rows.length && tied[end]) end++;
+  if (end > last || (lastVotes && lastVotes[last - 1] !== "1")) {
+    do sure--;
+    while (sure > 0 && tied[sure]);
+  }
+  return { sure, end, last };
+}
+
+/** Where the selection is drawn. With one column, a query sits on the fit or on the line of points. */
+export function anchor(scene, focus, card, k) {
+  if (focus.row !== undefined) return [...scene.positions.subarray(2 * focus.row, 2 * focus.row + 2)];
+  if (!scene.oneColumn) return focus.at;
+  return [focus.at[0], scene.plotsTarget ? (card?.means[Math.min(k, card.rows.length) - 1] ?? focus.at[1]) : 0];
+}
+
+/** The elements for a selection. `list` has its neighbours, and `card`, once it has come, the rest. */
+export function selectionMarks(view, theme, focus, list, card, k) {
+  const { scene } = view;
+  const place = anchor(scene, focus, card, k);
+  const from = view.toPixel(place);
+  const radius = Math.max(4.5, markerRadius(scene.drawn.length));
+  const marks = list ? neighbourMarks(view, theme, from, list, k, radius) : [];
+  const last = card && Math.min(k, card.rows.length) - 1;
+  if (card && scene.shape) {
+    const paint = { fill: theme.ink, "fill-opacity": 0.06, stroke: theme.ink, "stroke-opacity": 0.65, "stroke-width": 1.25 };
+    marks.unshift(svg("path", { class: "kv-shape", d: shapePath(view, card.position, card.distances[last]), ...paint }));
+  }
+  if (focus.row === undefined) return [...marks, queryMark(view, theme, from, card?.predicted?.[last])];
+  const ring = { cx: from[0], cy: from[1], r: radius + 5, fill: "none", stroke: theme.ink, "stroke-width": 2.5 };
+  return [...marks, marker(scene.styles[scene.style[focus.row]], ...from, radius + 1), svg("circle", { class: "kv-selected", "data-selected": focus.row, ...ring })];
+}
+
+export function queryMark(view, theme, [x, y], predicted) {
+  const colour = predicted === undefined ? theme.paper : view.scene.styles[predicted].colour;
+  const edge = { class: "kv-query", stroke: theme.ink, "stroke-width": 0.14, "stroke-linejoin": "round" };
+  return marker({ colour, symbol: "star" }, x, y, 13, edge);
+}
+
+function neighbourMarks(view, theme, from, list, k, radius) {
+  const { styles, style } = view.scene;
+  const { sure, end } = voters(list, k);
+  const [paths, points, labels, taken] = [["", ""], [], [], [from]];
+  const size = end > 60 ? radius : radius + 1.5;
+  for (let i = 0; i < end; i++) {
+    const [row, shared] = [list.rows[i], i >= sure];
+    const to = view.ofRow(row);
+    paths[+shared] += `M${from}L${to}`;
+    const edge = { stroke: theme.ink, "stroke-width": 1.4 / size, "data-row": row };
+    if (shared) Object.assign(edge, { "fill-opacity": 0.45, "stroke-dasharray": 2.2 / size, "data-shared": "" });
+    points.push(marker(styles[style[row]], ...to, size, edge));
+    taken.push(to);
+  }
+  for (let i = 0; i < Math.min(end, MOST_NUMBERS); i++) {
+    const at = freeSpot(from, taken[i + 1], size + 9, taken);
+    if (!at) continue;
+    taken.push(at);
+    const halo = { stroke: theme.paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" };
+    const font = { fill: theme.ink, "font-size": 13, "font-weight": 700, "text-anchor": "middle" };
+    labels.push(svg("text", { x: at[0], y: at[1] + 4.5, ...halo, ...font }, i < sure ? `${i + 1}` : `${sure + 1}=`));
+  }
+  const stroke = { stroke: theme.ink, "stroke-opacity": end > 30 ? 0.35 : 0.75, "stroke-width": end > 30 ? 1 : 1.5 };
+  return [svg("path", { d: paths[0], ...stroke }), svg("path", { d: paths[1], ...stroke, "stroke-dasharray": "4 3" }), ...points, ...labels];
+}
+
+/** A place for a number beside a point, away from the selection and clear of what is `taken`. */
+function freeSpot(from, to, gap, taken) {
+  const outward = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  return [0, 1, -1, 2, -2]
+    .map((turn) => [to[0] + gap * Math.cos(outward + turn), to[1] + gap * Math.sin(outward + turn)])
+    .find(([x, y]) => taken.every((other) => Math.abs(other[0] - x) > 12 || Math.abs(other[1] - y) > 11));
+}
+
+/** The outline of everything within `distance` of a place. */
+export function shapeCorners(view, [x, y], distance) {
+  return view.scene.shape.ball.map(([dx, dy = 0]) => [x + dx * distance, y + dy * distance]);
+}
+
+function shapePath(view, place, distance) {
+  const { shape, oneColumn } = view.scene;
+  if (shape.apex) return wedge(view, view.toPixel(shape.apex), view.toPixel(place), Math.acos(Math.max(-1, 1 - distance)));
+  const corners = shapeCorners(view, place, distance).map(view.toPixel);
+  return oneColumn ? `M${corners[0][0]},-2V${view.size[1] + 2}H${corners[1][0]}V-2Z` : `M${corners.join("L")}Z`;
+}
+
+/** Cosine distance is an angle at the origin. */
+function wedge(view, apex, through, half) {
+  const middle = Math.atan2(through[1] - apex[1], through[0] - apex[0]);
+  const far = 2 * (Math.hypot(...apex) + Math.hypot(...view.size));
+  const rim = Array.from({ length: 9 }, (_, i) => middle + (i / 4 - 1) * half);
+  return `M${apex}L${rim.map((angle) => [apex[0] + far * Math.cos(angle), apex[1] + far * Math.sin(angle)]).join("L")}Z`;
+}

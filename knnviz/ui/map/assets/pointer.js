@@ -1,0 +1,41 @@
+/** Mouse, pen and touch, turned into gestures. */
+
+const CLICK_SLACK = 4;
+
+export function placeIn(element, event) {
+  const box = element.getBoundingClientRect();
+  return [event.clientX - box.left, event.clientY - box.top];
+}
+
+/**
+ * On a press, `begin(place, event)` may return handlers: `move(place, previous)` once the pointer has left
+ * the spot, `end(place, moved)` on release, and `pinch(factor, place)` if a second finger joins.
+ */
+export function draggable(element, begin) {
+  const down = new Map();
+  let gesture, moved;
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    const place = placeIn(element, event);
+    if (!down.size) [gesture, moved] = [begin(place, event), false];
+    if (!gesture) return;
+    down.set(event.pointerId, place);
+    element.setPointerCapture(event.pointerId);
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (!down.has(event.pointerId)) return;
+    const [place, previous] = [placeIn(element, event), down.get(event.pointerId)];
+    const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+    moved ||= apart(place, previous) > CLICK_SLACK || down.size > 1;
+    if (!moved) return;
+    down.set(event.pointerId, place);
+    const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) gesture.pinch?.(apart(place, other) / apart(previous, other) || 1, other);
+    else gesture.move(place, previous);
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    element.addEventListener(type, (event) => {
+      if (down.delete(event.pointerId) && !down.size) gesture.end(placeIn(element, event), moved || type === "pointercancel");
+    });
+  }
+}

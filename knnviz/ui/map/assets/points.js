@@ -1,0 +1,99 @@
+/** The axes and the rows. Plotly draws both, until there are too many rows for SVG. */
+
+import { isOpen, outline } from "./dom.js";
+import { MARGIN } from "./view.js";
+
+const MOST_IN_SVG = 1000;
+const MOST_AS_SHAPES = 6000;
+const CLEAR = "rgba(0,0,0,0)";
+
+export const markerRadius = (count) => (count <= 30 ? 6.5 : count <= 600 ? 4.5 : count <= 2000 ? 3.25 : 2.25);
+
+export function sized(canvas, [width, height], ratio = devicePixelRatio) {
+  Object.assign(canvas, { width: width * ratio, height: height * ratio });
+  const context = canvas.getContext("2d");
+  context.scale(ratio, ratio);
+  return context;
+}
+
+/** A colour as one pixel of an ImageData. */
+export function packed(colour, alpha) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return ((alpha << 24) | (blue << 16) | (green << 8) | red) >>> 0;
+}
+
+export class Points {
+  constructor(plot, canvas) {
+    Object.assign(this, { plot, canvas });
+  }
+
+  /** @param {import("./view.js").View} view */
+  draw(view, theme) {
+    const { scene, size } = view;
+    if (scene !== this.scene || theme !== this.theme) this.traces = scene.drawn.length <= MOST_IN_SVG ? [trace(scene, theme)] : [];
+    Object.assign(this, { scene, theme });
+    const [low, high] = view.corners();
+    const axis = (i) => ({ ...scene.axes[i], range: [low[i], high[i]], exponentformat: "e" });
+    const layout = {
+      width: size[0] + MARGIN.l + MARGIN.r,
+      height: size[1] + MARGIN.t + MARGIN.b,
+      margin: { ...MARGIN, autoexpand: false },
+      paper_bgcolor: CLEAR,
+      plot_bgcolor: CLEAR,
+      font: { color: theme.ink, family: theme.font, size: 13 },
+      showlegend: false,
+      xaxis: axis(0),
+      yaxis: { ...axis(1), visible: scene.plotsTarget || !scene.oneColumn },
+    };
+    Plotly.react(this.plot, this.traces, layout, { staticPlot: true });
+    const context = sized(this.canvas, size);
+    if (this.traces.length) return;
+    const rows = scene.drawn.filter((row) => view.holds(view.ofRow(row)));
+    if (rows.length <= MOST_AS_SHAPES) paintShapes(context, view, rows);
+    else paintDots(sized(this.canvas, size, 1), view, rows);
+  }
+}
+
+/** One trace for all classes, so that none is buried under another. */
+function trace({ drawn, positions, style, styles }, theme) {
+  const each = (value) => Array.from(drawn, value);
+  const line = { color: theme.paper, width: each((row) => (isOpen(styles[style[row]].symbol) ? 1.5 : 0.6)) };
+  return {
+    mode: "markers",
+    x: each((row) => positions[2 * row]),
+    y: each((row) => positions[2 * row + 1]),
+    marker: {
+      size: 2 * markerRadius(drawn.length),
+      color: each((row) => styles[style[row]].colour),
+      symbol: each((row) => styles[style[row]].symbol),
+      line,
+    },
+  };
+}
+
+function paintShapes(context, view, rows) {
+  const { style, styles } = view.scene;
+  const [radius, ratio] = [markerRadius(rows.length), devicePixelRatio];
+  const paths = styles.map(({ symbol }) => new Path2D(outline(symbol)));
+  context.lineWidth = 1.2 / radius;
+  for (const row of rows) {
+    const [x, y] = view.ofRow(row);
+    const { colour, symbol } = styles[style[row]];
+    context.setTransform(radius * ratio, 0, 0, radius * ratio, x * ratio, y * ratio);
+    context.fillStyle = context.strokeStyle = colour;
+    context[isOpen(symbol) ? "stroke" : "fill"](paths[style[row]]);
+  }
+}
+
+function paintDots(context, view, rows) {
+  const { positions, style, styles } = view.scene;
+  const { width, height } = context.canvas;
+  const image = context.createImageData(width, height);
+  const [pixels, colours] = [new Uint32Array(image.data.buffer), styles.map(({ colour }) => packed(colour, 225))];
+  for (const row of rows) {
+    const x = Math.min(Math.max(view.pixelX(positions[2 * row]) - 0.5, 0) | 0, width - 2);
+    const at = (Math.max(view.pixelY(positions[2 * row + 1]) - 0.5, 0) | 0) * width + x;
+    pixels[at] = pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = colours[style[row]];
+  }
+  context.putImageData(image, 0, 0);
+}

@@ -1,0 +1,78 @@
+/** The map's markup. It holds no text from the data. */
+
+import { html, swatch } from "./dom.js";
+import { MARGIN } from "./view.js";
+
+const MOST_IN_LEGEND = 12;
+const INSET = `inset: ${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
+
+const MARKUP = `
+<div class="kv-stage">
+  <div class="kv-bar">
+    <label class="kv-k" title="How many neighbours vote. The left and right arrow keys change it too.">k
+      <input data-part="k" type="number" min="1" step="1"></label>
+    <input data-part="slider" type="range" min="1" step="1" aria-label="Number of neighbours, k"
+      title="How many neighbours vote. The left and right arrow keys change it too.">
+    <label title="Join every point to its k nearest."><input data-part="links" type="checkbox">All links</label>
+    <button data-part="near" title="Fill the view with the selection and its neighbours.">Zoom to neighbours</button>
+    <button data-part="reset" title="Show every point again.">Reset</button>
+  </div>
+  <div data-part="legend" class="kv-legend"></div>
+  <div data-part="frame" class="kv-frame">
+    <div class="kv-layer" style="${INSET}"><canvas data-part="ground"></canvas></div>
+    <div data-part="plot" class="kv-layer" aria-hidden="true"></div>
+    <div data-part="surface" class="kv-layer kv-surface" style="${INSET}" tabindex="0" role="application"
+      aria-label="Map. Left and right arrows change k, up and down select a row, Escape returns to the query.">
+      <canvas data-part="dots"></canvas><svg data-part="marks" aria-hidden="true"></svg>
+    </div>
+  </div>
+  <div class="kv-foot"><p data-part="notes"></p><span data-part="downloads" class="kv-downloads"></span></div>
+</div>
+<div class="kv-side">
+  <div class="kv-bar">
+    <span data-part="name" class="kv-name"></span>
+    <span data-part="place" class="kv-place">
+      <input data-part="x" type="number" step="any" aria-label="Query, across" title="Type the query's place across.">
+      <input data-part="y" type="number" step="any" aria-label="Query, up" title="Type the query's place up.">
+    </span>
+    <input data-part="find" class="kv-find" type="search" placeholder="Find a row" aria-label="Find a row"
+      title="Type an identifier or a row number, then Enter. The up and down arrow keys step through the rows.">
+  </div>
+  <p data-part="verdict" class="kv-verdict" aria-live="polite"></p>
+  <div data-part="bars" class="kv-bars"></div>
+  <p data-part="details" class="kv-details"></p>
+  <div data-part="rows" class="kv-rows" tabindex="0" role="region" aria-label="The neighbours">
+    <table><thead><tr data-part="head"></tr></thead><tbody data-part="body"></tbody>
+      <tfoot><tr data-part="foot"></tr></tfoot></table>
+  </div>
+  <div class="kv-bar"><p data-part="reading" class="kv-reading"></p><span data-part="curveDownloads" class="kv-downloads"></span></div>
+  <div data-part="curve" class="kv-curve" title="Click or drag to set k.">
+    <div data-part="curvePlot" class="kv-layer" aria-hidden="true"></div><div data-part="cursor" class="kv-cursor"></div>
+  </div>
+</div>`;
+
+/** @returns {Record<string, any>} the root, and each element by its `data-part` */
+export function build(parent) {
+  const root = html("div", { class: "kv kv-map" });
+  root.innerHTML = MARKUP;
+  parent.append(root);
+  return { root, ...Object.fromEntries([...root.querySelectorAll("[data-part]")].map((element) => [element.dataset.part, element])) };
+}
+
+/** The labelled styles that fit in a legend, and how many do not. */
+export function legendStyles({ styles }) {
+  const classes = styles.filter((style) => style.label !== null && !style.aside);
+  return { shown: [...classes.slice(0, MOST_IN_LEGEND), ...styles.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
+}
+
+export const rampColours = ({ styles }) => styles.filter((style) => !style.aside).map((style) => style.colour);
+
+export function legend(scene) {
+  const { shown, more } = legendStyles(scene);
+  const items = shown.map((style) => html("span", { title: style.label }, swatch(style), style.label));
+  if (more > 0) items.push(html("span", {}, `and ${more} more`));
+  if (!scene.scale) return items;
+  const [title, low, high] = scene.scale;
+  const ramp = html("i", { class: "kv-ramp", style: `background: linear-gradient(to right, ${rampColours(scene)})` });
+  return [html("span", { title }, title), html("div", {}, low, ramp, high), ...items];
+}

@@ -1,0 +1,95 @@
+"""Everything that one map shows and can be asked about."""
+
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from knnviz.analysis.folds import SEED
+from knnviz.analysis.plane import Plane, typical_row
+from knnviz.data.dataset import Dataset
+from knnviz.engine.features import Features
+from knnviz.engine.index import Index
+from knnviz.engine.kernels.records import Found
+from knnviz.engine.model import Model
+from knnviz.engine.norms import minkowski
+from knnviz.engine.target import Target
+
+MOST_DRAWN = 100_000
+_MOST_LINKS = 5_000_000
+_LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.1
+
+
+class Graph:
+    """The rows that are drawn and their neighbours among all rows, searched a page at a time when asked for."""
+
+    def __init__(self, model: Model, features: Features, max_k: int) -> None:
+        self.model, self.features, self.token = model, features, secrets.token_urlsafe()
+        self.k = min(max_k, len(model.rows) - 1)
+        most = max(2000, model.index.affordable(_LINK_SECONDS, max_k))
+        # In random order, so that no class is buried under a later one.
+        self.drawn = np.random.default_rng(SEED).permutation(len(features))[
+            : min(most, MOST_DRAWN, _MOST_LINKS // max_k)
+        ]
+        self.page_size = max(256, model.index.affordable(_PAGE_SECONDS, max_k))
+        self.page_count = -(-len(self.drawn) // self.page_size) if self.k else 0
+        self._pages: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+
+    @property
+    def nbytes(self) -> int:
+        return 5 * len(self.drawn) * self.k + 3 * self.model.index.points.nbytes
+
+    def search(self, rows: np.ndarray) -> Found:
+        return self.model.search(self.features.take(rows), self.k, own=rows)
+
+    def page(self, number: int) -> tuple[np.ndarray, np.ndarray]:
+        """Neighbours, and whether each ties with the one before, for one page of the drawn rows."""
+        if number not in self._pages:
+            found = self.search(self.drawn[number * self.page_size :][: self.page_size])
+            self._pages[number] = self.model.rows[found.rows].astype(np.int32), found.tied.view(np.uint8)
+        return self._pages[number]
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    data: Dataset
+    target: Target | None  # with the test set hidden
+    test_rows: np.ndarray
+    graph: Graph
+    plane: Plane
+    weights: str
+    max_k: int
+    frame: str  # the zoom is kept while this stays the same
+    curve: dict[str, Any]
+    token: str = field(default_factory=secrets.token_urlsafe)
+
+    @property
+    def model(self) -> Model:
+        return self.graph.model
+
+    @property
+    def features(self) -> Features:
+        return self.graph.features
+
+    @property
+    def plots_target(self) -> bool:
+        """With one feature, regression has room to show its target and its fit."""
+        return len(self.plane.columns) == 1 and self.data.task == "regression"
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        positions = self.plane.positions(self.features)
+        if self.plots_target and self.target:
+            positions[:, 1] = self.data.y.fillna(self.model.target.values.mean())  # type: ignore[union-attr]
+        return positions
+
+    @cached_property
+    def typical(self) -> Features:
+        return typical_row(self.model.space, self.features.take(self.model.rows))
+
+    @cached_property
+    def on_screen(self) -> Index:
+        """The training rows as the eye would judge their distances."""
+        return Index(self.positions[self.model.rows] / self.plane.units, minkowski(2, 2))

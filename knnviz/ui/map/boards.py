@@ -1,0 +1,82 @@
+"""Building the board of a scene."""
+
+import json
+from typing import Any
+
+import plotly.graph_objects as go
+
+from knnviz.analysis.plane import column_plane, principal_plane
+from knnviz.analysis.scores import SCORE_NAMES, format_error
+from knnviz.analysis.spacing import distance_curve
+from knnviz.errors import InputError
+from knnviz.figures.curves import distance_figure, error_figure
+from knnviz.ui import scoring
+from knnviz.ui.map.board import Board, Graph
+from knnviz.ui.map.routes import BOARDS
+from knnviz.ui.scene import SMALL_SET, USUAL_MAX_K, Scene
+
+_SPACING_ROWS = 5000
+
+
+def for_scene(scene: Scene) -> Board:
+    choices, rows = scene.choices, len(scene.model.rows)
+    max_k = rows if rows <= SMALL_SET else min(rows, max(scene.max_k, USUAL_MAX_K, choices.k))
+    graph = scene.remember(
+        "graph", (scene.model_key, max_k), lambda: Graph(scene.model, scene.features, max_k)
+    )
+
+    def build() -> Board:
+        space = scene.model.space
+        plane = (
+            column_plane(space, scene.axes)
+            if scene.axes
+            else principal_plane(space, scene.features.take(scene.model.rows))
+        )
+        frame = json.dumps([scene.data.name, scene.axes or [scene.data.digest, repr(scene.model_key)]])
+        curve = _errors(scene) if scene.target else _spacing(scene, graph)
+        board = Board(
+            scene.data,
+            scene.training_target,
+            scene.test_rows,
+            graph,
+            plane,
+            choices.weights,
+            max_k,
+            frame,
+            curve,
+        )
+        BOARDS[board.token] = board
+        return board
+
+    validation = (scene.plan, scene.max_k, choices.scoring, choices.every_row)
+    return scene.remember("board", (graph.token, scene.axes, choices.weights, validation), build)
+
+
+def _errors(scene: Scene) -> dict[str, Any]:
+    try:
+        curve = scoring.curve(scene, sample := scoring.sample_size(scene))
+        training = scoring.train_error(scene, curve)
+    except InputError as error:
+        return {"problem": f"There is no error curve. {error}"}
+    readings = [
+        f"{SCORE_NAMES[curve.scoring]} at k = {k}: {format_error(error, curve.scoring)} ± {format_error(spread, curve.scoring)}"
+        for k, error, spread in zip(curve.k, curve.error, curve.std_error, strict=True)
+    ]
+    note = f"The curve scores a random {sample:,} rows; Choose k can score all." if sample else ""
+    return _curve(error_figure(curve, training), readings, note)
+
+
+def _spacing(scene: Scene, graph: Graph) -> dict[str, Any]:
+    if not graph.k:
+        return {"problem": "One row has no neighbours, so there is no curve."}
+    rows = graph.drawn[: min(_SPACING_ROWS, 5 * graph.page_size)]
+    curve = scene.remember("spacing", graph.token, lambda: distance_curve(graph.search(rows).distances))
+    readings = [
+        f"Median distance at k = {k}: {median:.3g}" for k, median in zip(curve.k, curve.median, strict=True)
+    ]
+    note = f"The curve is from a random {len(rows):,} rows." if len(rows) < len(scene.features) else ""
+    return _curve(distance_figure(curve), readings, note)
+
+
+def _curve(figure: go.Figure, readings: list[str], note: str) -> dict[str, Any]:
+    return {"figure": figure.to_json(), "readings": readings, "note": note}

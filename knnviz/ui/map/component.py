@@ -1,0 +1,84 @@
+"""The map and the charts as Streamlit components."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+
+from knnviz.figures import theme
+from knnviz.ui import link, state
+from knnviz.ui.choices import RANGES
+from knnviz.ui.map.board import Board
+
+# The modules are served by `routes`, relative to the page, so that a base path or a proxy needs no setting.
+_LOADER = """
+export default function (component) {
+  const loaded = import(new URL("knnviz/assets/mount.js", location.href));
+  loaded.then((module) => module.mount(component));
+  return () => loaded.then((module) => module.unmount(component));
+}
+"""
+
+
+def _mount(key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> None:
+    component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
+    component(key=key, data=data | {"plotly": plotly.__version__}, **callbacks)
+
+
+@st.fragment
+def _map(token: str) -> None:
+    choices = state.choices()
+    kept = {"k": choices.k, "row": choices.row, "query": choices.query, "links": choices.links}
+    _mount(
+        "map",
+        {"kind": "map", "token": token, "revision": state.revision(), "kept": kept},
+        on_kept_change=_follow,
+    )
+    link.write()
+
+
+def show(board: Board) -> None:
+    _map(board.token)
+
+
+def _follow() -> None:
+    kept = st.session_state["map"]["kept"]
+    if kept and kept["revision"] == state.revision():
+        query = None if kept["query"] is None else (float(kept["query"][0]), float(kept["query"][1]))
+        row = None if kept["row"] is None else int(kept["row"])
+        k = min(max(int(kept["k"]), 1), RANGES["k"][1])
+        state.follow_map(k=k, row=row, query=query, links=bool(kept["links"]))
+
+
+def chart(
+    figure: go.Figure,
+    key: str,
+    description: str,
+    *,
+    height: int | str = 360,
+    on_click: Callable[[dict[str, Any]], None] | None = None,
+    on_lasso: Callable[[list[Any]], None] | None = None,
+) -> None:
+    """Show a figure, with downloads named after `key`. `height` is in pixels, or any CSS length.
+
+    `on_click` gets the point's `x`, `y` and `customdata`; `on_lasso` gets the `customdata` of each point inside.
+    """
+    handlers: dict[str, Any] = {"click": on_click, "lasso": on_lasso}
+    callbacks = {
+        f"on_{event}_change": lambda event=event: handlers[event](st.session_state[key][event])
+        for event in handlers
+        if handlers[event]
+    }
+    data = {
+        "kind": "chart",
+        "name": key,
+        "figure": json.loads(figure.to_json()),
+        "config": theme.CONFIG,
+        "description": description,
+        "height": f"{height}px" if isinstance(height, int) else height,
+        "events": [event for event in handlers if handlers[event]],
+    }
+    _mount(key, data, **callbacks)

@@ -1,0 +1,73 @@
+"""What the browser needs to draw a board's points."""
+
+from typing import Any
+
+import numpy as np
+
+from knnviz.analysis.opening import first_query
+from knnviz.analysis.regions import unit_ball
+from knnviz.data.cells import rounded
+from knnviz.errors import counted
+from knnviz.figures import theme
+from knnviz.ui.map.board import Board
+from knnviz.ui.map.cards import table_columns
+from knnviz.ui.map.styles import row_styles, value_range
+
+
+def overview(board: Board) -> dict[str, Any]:
+    plane, graph, positions = board.plane, board.graph, board.positions
+    styles, numbers = row_styles(board)
+    titles = [plane.titles[0], str(board.data.target) if board.plots_target else plane.titles[1]]
+    regression = board.data.task == "regression"
+    return {
+        "frame": board.frame,
+        "titles": titles,
+        "axes": [
+            theme.titled(title, gridcolor=theme.GRID, zeroline=False, ticklabelstandoff=4) for title in titles
+        ],
+        "units": plane.units.tolist(),
+        "bounds": [positions.min(axis=0).tolist(), positions.max(axis=0).tolist()],
+        "oneColumn": len(plane.columns) == 1,
+        "plotsTarget": board.plots_target,
+        "hasRegions": plane.is_whole and board.target is not None,
+        "shape": _shape(board) if plane.is_whole else None,
+        "start": first_query(board.positions, board.target) if board.features.numbers.shape[1] else None,
+        "styles": styles,
+        "scale": [board.data.target, *map(rounded, value_range(board))] if regression else None,
+        "target": board.data.target,
+        "columns": table_columns(board),
+        "maxK": board.max_k,
+        "graph": {"token": graph.token, "k": graph.k, "pageSize": graph.page_size, "pages": graph.page_count},
+        "curve": board.curve,
+        "notes": _notes(board),
+        "positions": positions,
+        "style": numbers,
+        "drawn": graph.drawn.astype(np.int32),
+    }
+
+
+def _shape(board: Board) -> dict[str, Any] | None:
+    if board.model.space.distance.metric == "cosine":
+        return (
+            {"apex": board.model.space.scaler.centre[list(board.plane.columns)].tolist()}
+            if len(board.plane.columns) == 2
+            else None
+        )
+    ball = unit_ball(board.plane, board.positions)
+    return None if ball is None else {"ball": ball.tolist()}
+
+
+def _notes(board: Board) -> list[str]:
+    notes, rows, drawn = [], len(board.features), len(board.graph.drawn)
+    if not board.plane.is_whole:
+        columns = counted(len(board.features.schema.names), "column")
+        notes.append(f"Distance uses {columns}, so near on screen need not be near.")
+    if drawn < rows:
+        notes.append(f"A random {drawn:,} of {rows:,} rows are drawn; neighbours come from all.")
+    if gaps := int(np.isnan(board.features.numbers[:, board.plane.columns]).any(axis=1).sum()):
+        notes.append(f"Gaps put {counted(gaps, 'row')} at a column's median.")
+    if board.plots_target and board.data.y.hasnans:  # type: ignore[union-attr]
+        notes.append("Rows with no target are drawn at its mean.")
+    if board.curve.get("note"):
+        notes.append(board.curve["note"])
+    return notes

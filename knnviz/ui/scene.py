@@ -1,0 +1,157 @@
+"""From the visitor's choices to results. Each stage is cached on just what it depends on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from knnviz.analysis.opening import informative_pair
+from knnviz.analysis.plan import Plan, Split, split, split_off_test
+from knnviz.analysis.scores import scorings_for
+from knnviz.data.dataset import Dataset
+from knnviz.engine.features import Features, code_features
+from knnviz.engine.model import Model, fit
+from knnviz.engine.target import Target, code_target
+from knnviz.errors import InputError
+from knnviz.ui import sources, state
+from knnviz.ui.cache import Value, remember
+from knnviz.ui.choices import OWN_TABLE, Choices
+from knnviz.ui.waiting import waiting
+
+# On a set this small, k runs up to the number of training rows.
+SMALL_SET = 300
+USUAL_MAX_K = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    data: Dataset
+    choices: Choices
+
+    def remember(self, stage: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        return remember(stage, (self.data.digest, key), compute, private=self.choices.data == OWN_TABLE)
+
+    def with_choices(self, **changes: object) -> "Scene":
+        return Scene(self.data, replace(self.choices, **changes))  # type: ignore[arg-type]
+
+    @cached_property
+    def plan(self) -> Plan:
+        plan = self.choices.plan
+        return plan if plan.by in self.data.table else replace(plan, by=None)
+
+    @cached_property
+    def usable(self) -> list[str]:
+        """The features, less the column that forms the folds' groups."""
+        names = [
+            name
+            for name in self.data.having("feature")
+            if (self.plan.scheme, self.plan.by) != ("group", name)
+        ]
+        if not names:
+            raise InputError("No column is a feature, so there is no distance. Choose some on the Data page.")
+        return names
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """The columns that can be axes."""
+        usable = set(self.usable)
+        return [name for name in self.data.measures if name in usable]
+
+    @cached_property
+    def axes(self) -> tuple[str, ...]:
+        """The plotted columns; none for principal components."""
+        measures, x, y = self.measures, self.choices.x, self.choices.y
+        if len(self.usable) == len(measures) == 1:
+            return (measures[0],)
+        if len(measures) < 2 or (self.choices.pca and len(self.usable) > 2):
+            return ()
+        if x in measures:
+            return x, y if y in measures and y != x else next(name for name in measures if name != x)
+        if len(self.usable) == 2 or self.choices.data not in (OWN_TABLE, "wine", "breast_cancer", "diabetes"):
+            return measures[0], measures[1]
+        return self.remember("pair", self._test_key, self._informative_pair)
+
+    def _informative_pair(self) -> tuple[str, ...]:
+        target = self.training_target
+        if target is None or len(target.known) < 10:
+            return ()
+        return informative_pair(code_features(self.data.table[self.measures]), target) or ()
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that distance is measured on."""
+        return self.axes if self.axes and self.choices.columns == "plotted" else tuple(self.usable)
+
+    @cached_property
+    def features(self) -> Features:
+        return self.remember(
+            "features", self.columns, lambda: code_features(self.data.table[list(self.columns)])
+        )
+
+    @cached_property
+    def target(self) -> Target | None:
+        data, task = self.data, self.data.task
+        return (
+            self.remember("target", (), lambda: code_target(data.y, task, len(data.table))) if task else None
+        )
+
+    @property
+    def _test_key(self) -> Hashable:
+        return self.plan if self.plan.test or self.plan.by else None
+
+    @cached_property
+    def test_rows(self) -> np.ndarray:
+        target = self.target
+        if target is None or not self.plan.test:
+            return np.empty(0, int)
+        return self.remember("test", self.plan, lambda: split_off_test(self.plan, target, self.data.table)[1])
+
+    @cached_property
+    def training_target(self) -> Target | None:
+        """The target with the test set hidden, so that it can play no part."""
+        if self.target is None or not len(self.test_rows):
+            return self.target
+        classes = self.target.classes.copy()
+        classes[self.test_rows] = -1
+        return replace(self.target, classes=classes)
+
+    @cached_property
+    def split(self) -> Split:
+        target = self.target
+        assert target is not None
+        return self.remember("split", self.plan, lambda: split(self.plan, target, self.data.table))
+
+    @property
+    def model_key(self) -> Hashable:
+        return self.columns, self.choices.distance, self.choices.drop_outliers, self._test_key
+
+    @cached_property
+    def model(self) -> Model:
+        def compute() -> Model:
+            with waiting("Finding outliers" if self.choices.drop_outliers else "Preparing the rows"):
+                return fit(
+                    self.features,
+                    self.training_target,
+                    self.choices.distance,
+                    None,
+                    self.choices.drop_outliers,
+                )
+
+        return self.remember("model", self.model_key, compute)
+
+    @property
+    def scoring(self) -> str:
+        assert self.target is not None
+        suitable = scorings_for(self.target)
+        return self.choices.scoring if self.choices.scoring in suitable else suitable[0]
+
+    @cached_property
+    def max_k(self) -> int:
+        """Where the curve is asked to end."""
+        rows = len(self.training_target.known) if self.training_target else len(self.data.table)
+        return self.choices.max_k or (rows if rows <= SMALL_SET else USUAL_MAX_K)
+
+
+def current() -> Scene:
+    return Scene(sources.dataset(), state.choices())

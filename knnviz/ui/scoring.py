@@ -1,0 +1,60 @@
+"""A scene's error curve, within a budget of work."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from knnviz.analysis.curve import ErrorCurve, score
+from knnviz.analysis.validation import Validation
+from knnviz.ui.scene import Scene
+from knnviz.ui.waiting import waiting
+
+# Past this much searching, a sample of the held-out rows is scored.
+BUDGET_SECONDS = 1.0
+_FEWEST_ROWS = 500
+# Searches with more neighbours than this in all are too large to keep.
+_MOST_STORED = 6_000_000
+
+
+def sample_size(scene: Scene) -> int | None:
+    """How many held-out rows are scored, or None for all."""
+    affordable = min(scene.model.index.affordable(BUDGET_SECONDS, scene.max_k), _MOST_STORED // scene.max_k)
+    size = max(_FEWEST_ROWS, round(affordable, 1 - len(str(affordable))))
+    held_out = sum(len(test) for _, test in scene.split.folds.pairs)
+    return None if scene.choices.every_row or held_out <= size * 1.25 else size
+
+
+def curve(scene: Scene, sample: int | None) -> ErrorCurve:
+    choices, key = scene.choices, (scene.model_key, scene.plan, scene.max_k, sample)
+
+    def search() -> Validation:
+        assert scene.target is not None
+        rules = (scene.max_k, choices.drop_outliers, sample)
+        return _stored(Validation(scene.features, scene.target, choices.distance, scene.split.folds, *rules))
+
+    def compute() -> ErrorCurve:
+        with waiting("Scoring the held-out rows"):
+            return score(scene.remember("searches", key, search), choices.weights, scene.scoring)
+
+    return scene.remember("curve", (key, choices.weights, scene.scoring), compute)
+
+
+def train_error(scene: Scene, held_out: ErrorCurve) -> np.ndarray:
+    validation, key = (
+        held_out.validation,
+        (scene.model_key, scene.plan, len(held_out.k), held_out.validation.sample),
+    )
+
+    def compute() -> np.ndarray:
+        with waiting("Scoring the training rows"):
+            searches = scene.remember(
+                "training", key, lambda: _stored(validation.on_training_rows(len(held_out.k)))
+            )
+            return score(searches, held_out.weights, held_out.scoring).error
+
+    return scene.remember("train error", (key, held_out.weights, held_out.scoring), compute)
+
+
+def _stored(validation: Validation) -> Validation:
+    cells = sum(map(len, validation.held_out)) * validation.max_k
+    return replace(validation, stored=tuple(validation)) if cells <= 1.25 * _MOST_STORED else validation
