@@ -53,6 +53,15 @@ class Dataset:
     def y(self) -> pd.Series | None:
         return None if self.target is None else self.table[self.target]
 
+    @property
+    def row_names(self) -> pd.Series:
+        """Each row's identifier or, where it has none, its number."""
+        numbers = pd.Series(range(len(self.table)), self.table.index)
+        if self.identifier is None:
+            return numbers
+        names = self.table[self.identifier]
+        return names.astype("str").fillna("Row " + numbers.astype("str")) if names.hasnans else names
+
     @cached_property
     def digest(self) -> str:
         """A fingerprint of every cell, type and role, for use as a cache key."""

@@ -1,6 +1,7 @@
 """From a Reading and the user's choices to a Dataset. Nothing is parsed again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import EllipsisType
 from typing import Literal, get_args
 
@@ -29,6 +30,7 @@ def interpret(
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
     kinds: Mapping[str, Kind] | None = None,
+    missing: Mapping[str, Sequence[object]] | None = None,
     merge_case: bool = False,
 ) -> Dataset:
     """Give each column a kind and a role: the ones asked for, and a guess for the rest."""
@@ -37,10 +39,13 @@ def interpret(
     chosen = _with_target(_checked("roles", roles, get_args(Role), reading), target, reading)
     decimal = reading.options.decimal or "."
     columns = {c.name: _of_kind(c, kinds.get(c.name), decimal, merge_case) for c in reading.columns}
+    for asked, marks in _checked_marks(missing).items():
+        name = _column_name(asked, reading)
+        columns[name] = _with_more_gaps(columns[name], marks)
     notes: list[str] = []
     final = _roles(reading, columns, chosen, target is GUESS, notes)
-    name = next((name for name in columns if final[name] == "target"), None)
-    if name is not None:
+    name = next((name for name in columns if final[name] == "target"), "")
+    if name:
         known = (
             reading.task if reading.roles and reading.roles[name] == "target" and name not in kinds else None
         )
@@ -49,7 +54,7 @@ def interpret(
     table = pd.DataFrame({name: column.values for name, column in columns.items()}).set_axis(reading.index)
     repairs = [note for column in columns.values() for note in column.notes]
     return Dataset(
-        reading.name, table, final, None if name is None else task, [*reading.layout_notes, *repairs, *notes]
+        reading.name, table, final, task if name else None, [*reading.layout_notes, *repairs, *notes]
     )
 
 
@@ -66,6 +71,27 @@ def _checked(what: str, given: Mapping | None, choices: tuple[str, ...], reading
     for name, choice in (given or {}).items():
         require_choice(f"The {what[:-1]} of {quoted(name)}", choice, choices)
     return {_column_name(name, reading): choice for name, choice in (given or {}).items()}
+
+
+def _checked_marks(missing: Mapping[str, Sequence[object]] | None) -> Mapping[str, Sequence[object]]:
+    lists = isinstance(missing, Mapping) and all(
+        isinstance(marks, list | tuple) for marks in missing.values()
+    )
+    if missing is not None and not lists:
+        raise InputError(
+            f"missing is {missing!r}. Give a dict from column names to lists, like {{'age': [-999]}}."
+        )
+    return missing or {}
+
+
+def _with_more_gaps(column: Column, marks: Sequence[object]) -> Column:
+    texts = pd.Series([str(mark) for mark in marks], dtype="str")
+    if column.numeric:
+        gaps = column.values.isin(pd.to_numeric(texts, errors="coerce").dropna())
+    else:
+        gaps = column.values.astype("str").isin(texts)
+    note = f"In {quoted(column.name)}, as asked, these count as missing ({counted(gaps.sum(), 'cell')}): {listed(list(texts))}."
+    return replace(column, values=column.values.mask(gaps), text=None, notes=(*column.notes, note))
 
 
 def _with_target(roles: dict[str, Role], target: Target, reading: Reading) -> dict[str, Role]:

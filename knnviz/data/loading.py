@@ -1,6 +1,6 @@
 """The way in for data: `read` parses a source once, and `interpret` says what its columns are for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -17,7 +17,7 @@ from knnviz.errors import InputError
 
 __all__ = ["GUESS", "Kind", "ReadOptions", "Reading", "interpret", "load", "read", "reading_of"]
 
-Source: TypeAlias = str | PathLike[str] | pd.DataFrame | bytes | BinaryIO
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset | bytes | BinaryIO
 
 
 def load(
@@ -27,6 +27,7 @@ def load(
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
     kinds: Mapping[str, Kind] | None = None,
+    missing: Mapping[str, Sequence[object]] | None = None,
     merge_case: bool = False,
     sheet: str | None = None,
     separator: str | None = None,
@@ -34,24 +35,29 @@ def load(
     header: bool | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    """Load a path, a DataFrame, a file's bytes, a binary file object, or a built-in set by name.
+    """Load a path, a DataFrame or Dataset, a file's bytes, a binary file object, or a built-in set by name.
 
     Whatever is not given is guessed, and each guess and repair is listed in the result's `notes`.
     `target=None` means no target. `roles` maps columns to "feature", "target", "identifier" or "ignored",
-    and `kinds` maps them to "number" or "category". `merge_case` joins values such as `AA` and `Aa`.
+    and `kinds` maps them to "number" or "category". `missing` maps them to more values that stand for a gap.
+    `merge_case` joins values such as `AA` and `Aa`.
     The other options say how the file is written; the separator " " stands for runs of blanks.
     """
     reading = _read_source(source, ReadOptions(sheet, separator, decimal, header, encoding))
-    return interpret(reading, target, task=task, roles=roles, kinds=kinds, merge_case=merge_case)
+    return interpret(
+        reading, target, task=task, roles=roles, kinds=kinds, missing=missing, merge_case=merge_case
+    )
 
 
 def _read_source(source: Source, options: ReadOptions) -> Reading:
     if isinstance(source, pd.DataFrame):
         return read_frame(source, "table", options.decimal)
+    if isinstance(source, Dataset):
+        return reading_of(source)
     if isinstance(source, str) and source in BUILT_IN:
         return reading_of(load_built_in(source))
     if isinstance(source, str | PathLike):
-        return read(_file_bytes(Path(source)), Path(source).name, options)
+        return read(file_bytes(Path(source)), Path(source).name, options)
     raw = source.read(MAX_BYTES + 1) if hasattr(source, "read") else source
     if not isinstance(raw, bytes | bytearray | memoryview):
         raise InputError(
@@ -61,7 +67,7 @@ def _read_source(source: Source, options: ReadOptions) -> Reading:
     return read(bytes(raw), Path(str(getattr(source, "name", "table"))).name, options)
 
 
-def _file_bytes(path: Path) -> bytes:
+def file_bytes(path: Path) -> bytes:
     try:
         check_bytes(path.expanduser().stat().st_size)
         with path.expanduser().open("rb") as file:

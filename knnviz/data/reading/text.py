@@ -33,6 +33,11 @@ def read_text(raw: bytes, options: ReadOptions, notes: list[str]) -> tuple[pa.Ta
     text, declared = _without_preamble(text, notes)
     separator = options.separator or declared or find_separator(sample_of(text))
     grid = _parse(blanks_to_tabs(text), "\t") if separator == BLANKS else _parse(text, separator)
+    if re.search("'[=@+-]", text):  # The mark with which `export` keeps a spreadsheet from running a cell.
+        grid = pa.table(
+            [pc.replace_substring_regex(cells, "^'([=@+-])", r"\1") for cells in grid.columns],
+            grid.column_names,
+        )
     if options.separator is None and separator != "," and grid.num_columns > 1:
         notes.append(f"Cells are separated by {NAMES.get(separator, separator)}.")
     return grid, replace(options, separator=separator, encoding=encoding)
