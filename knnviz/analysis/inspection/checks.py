@@ -1,0 +1,130 @@
+"""Running every check."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.inspection import targets
+from knnviz.analysis.inspection.columns import check_columns
+from knnviz.analysis.inspection.duplicates import find_duplicates
+from knnviz.analysis.inspection.graph import Graph, search
+from knnviz.analysis.inspection.outlying import find_outliers
+from knnviz.analysis.inspection.report import Report
+from knnviz.data.dataset import Task
+from knnviz.data.reading.records import Column
+from knnviz.data.targets import guess_task
+from knnviz.engine.features import Features, code_features
+from knnviz.engine.metrics import Distance
+from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.space import Space
+from knnviz.engine.target import Target, code_target
+from knnviz.errors import InputError, counted, require_choice
+
+
+def inspect(
+    X: Any,
+    y: Any = None,
+    *,
+    task: Task | None = None,
+    metric: str = "euclidean",
+    p: float = 2,
+    scaling: str | None = "standard",
+) -> Report:
+    """Find suspect labels, outliers, duplicates and troublesome columns. Print the result for a summary.
+
+    Without a `task`, text and a few repeated whole numbers are classes, and other numbers are amounts.
+    """
+    require_choice("task", task, (None, "classification", "regression"))
+    features, distance = code_features(X), Distance(metric, p, scaling)
+    labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
+    target = None if y is None else code_target(y, task or _guess_task(y, len(features)), len(features))
+    report = examine(features, target, distance, labels)
+    if target is not None and target.labels is None and task is None and not (target.values % 1).any():
+        report.notes.append(
+            "The target was read as amounts. If it holds classes, pass task='classification'."
+        )
+    return report
+
+
+def _guess_task(y: Any, rows: int) -> Task:
+    coded = code_target(y, "classification", rows)
+    values = pd.Series(coded.decode(coded.classes[coded.known]))
+    categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    if categorical or values.dtype.kind not in "iuf" or coded.width == 1:
+        return "classification"
+    return guess_task(Column(str(getattr(y, "name", "y")), values))
+
+
+def examine(features: Features, target: Target | None, distance: Distance, labels: pd.Index) -> Report:
+    """`inspect`, for rows that are already coded."""
+    if len(features) < 2:
+        raise InputError("There is only 1 row, so it has no neighbours to be compared with. Add more rows.")
+    space = Space(features, distance)
+    graph = search(space.points, space.norm)
+    obstacle = _obstacle(target)
+    suspects, overlap = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0)), None
+    if target is not None and not obstacle:
+        suspects, overlap = _check_target(graph, space, target)
+    tables = {
+        "suspect_labels": _ranked(suspects),
+        "outliers": _ranked(find_outliers(graph, space)),
+        "duplicates": find_duplicates(graph, features, target, distance),
+    }
+    return Report(
+        **{name: table.set_axis(labels[table.index]) for name, table in tables.items()},
+        columns=check_columns(graph, space, features, target),
+        overlap=overlap,
+        notes=_notes(graph, target, obstacle),
+        target_checked=target is not None and not obstacle,
+        row_labels=labels,
+        positions={name: table.index.to_numpy() for name, table in tables.items()},
+        features=features,
+        target=target,
+        space=space,
+    )
+
+
+def _ranked(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("score", ascending=False, kind="stable")
+
+
+def _obstacle(target: Target | None) -> str:
+    """Why the target cannot be checked, if it cannot."""
+    if target is None:
+        return ""
+    if len(target.known) < targets.FEWEST_ROWS:
+        return f"fewer than {targets.FEWEST_ROWS} rows have one"
+    if target.labels is None:
+        return ""
+    classes = len(np.unique(target.classes[target.known]))
+    if classes > min(targets.MOST_CLASSES, len(target.known) / 2):
+        return f"{classes:,} classes are too many to compare in {len(target.known):,} rows"
+    return "it has only one class" if classes == 1 else ""
+
+
+def _check_target(graph: Graph, space: Space, target: Target) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    known = target.known
+    if len(known) < len(target.classes):  # Rows without a target would fill the lists with nothing to say.
+        graph, target = search(space.points[known], space.norm), target.take(known)
+    if target.labels is None:
+        suspects, overlap = targets.suspect_values(graph, target), None
+    else:
+        present, classes = np.unique(target.classes, return_inverse=True)
+        target = replace(target, classes=classes, labels=target.labels[present])
+        nearby = graph.poll(graph.even_weights, target, target.values)
+        suspects, overlap = (
+            targets.suspect_classes(graph, target, nearby),
+            targets.class_overlap(target, nearby),
+        )
+    return suspects.set_axis(known[suspects.index]), overlap
+
+
+def _notes(graph: Graph, target: Target | None, obstacle: str) -> list[str]:
+    notes = [f"The target was not checked: {obstacle}."] if obstacle else []
+    if target is not None and (unknown := len(target.classes) - len(target.known)):
+        notes.append(f"{counted(unknown, 'row')} without a target took part only in the other checks.")
+    if len(graph.index) <= OUTLIER_NEIGHBOURS + 1:
+        notes.append(f"With only {counted(len(graph.index), 'distinct row')}, no outlier can stand out.")
+    return notes

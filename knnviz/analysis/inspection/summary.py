@@ -1,0 +1,95 @@
+"""A report in a few sentences, the gravest first."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.inspection.columns import CONSTANT, DOMINANT, LEAK, STAND_IN
+from knnviz.data.cells import rounded
+from knnviz.errors import counted
+
+if TYPE_CHECKING:
+    from knnviz.analysis.inspection.report import Report
+
+# Two classes overlap when this share of one's near neighbours are of the other.
+OVERLAP = 0.25
+_ADVICE = {
+    LEAK: "Check that it is known before the target is.",
+    STAND_IN: "That probably stands for a missing value.",
+    DOMINANT: "Scale the columns, or the others will hardly count.",
+}
+
+
+def summarise(report: "Report") -> list[str]:
+    faults = [
+        *(sentence for kind in _ADVICE for sentence in _columns(report.columns, kind)),
+        *_suspects(report),
+        *_duplicates(report.duplicates),
+        *_outliers(report.outliers),
+        *_constants(report.columns),
+    ]
+    labels = "suspect labels, " if report.target_checked else ""
+    clean = f"The data looks clean: no {labels}outliers, duplicates or troublesome columns."
+    return (faults or [clean]) + list(_overlap(report.overlap))
+
+
+def _columns(columns: pd.DataFrame, kind: str) -> Iterator[str]:
+    found = columns[columns["finding"] == kind]
+    if len(found):
+        others = found.index.unique()[1:]
+        likewise = f" The same goes for {_names(others)}." if len(others) else ""
+        yield f"Column {found.index.tolist()[0]!r} {found['detail'].iloc[0]}. {_ADVICE[kind]}{likewise}"
+
+
+def _constants(columns: pd.DataFrame) -> Iterator[str]:
+    if len(names := columns.index[columns["finding"] == CONSTANT]):
+        yield f"{counted(len(names), 'column')} never {_verb(len(names), 'varies', 'vary')}: {_names(names)}."
+
+
+def _suspects(report: "Report") -> Iterator[str]:
+    if not (count := len(found := report.suspect_labels)):
+        return
+    start = f"{counted(count, 'row')} {_verb(count, 'has', 'have')}"
+    row, label, suggested = found.index[0], found["label"].iloc[0], found["suggested"].iloc[0]
+    if report.overlap is None:
+        evidence = f"Row {row} has {rounded(label)}, where they suggest {rounded(suggested)}."
+        yield f"{start} a target far from the neighbours' targets. {evidence}"
+    else:
+        yield f"{start} a label that the neighbours dispute. Row {row} is labelled {label}, but looks like {suggested}."
+
+
+def _duplicates(found: pd.DataFrame) -> Iterator[str]:
+    if len(found):
+        groups = found.drop_duplicates("group")
+        kinds = " or ".join(sorted(set(groups["kind"])))
+        conflicts = int(groups["conflict"].sum()) if "conflict" in groups else 0
+        conflict = f", {conflicts:,} with conflicting targets" if conflicts else ""
+        yield f"{len(found):,} rows are {kinds} duplicates, in {counted(len(groups), 'group')}{conflict}."
+
+
+def _outliers(found: pd.DataFrame) -> Iterator[str]:
+    if count := len(found):
+        yield (
+            f"{counted(count, 'row')} {_verb(count, 'is an outlier', 'are outliers')}. "
+            f"Row {found.index[0]} stands furthest apart, most of all in column {found['columns'].iloc[0][0]!r}."
+        )
+
+
+def _overlap(overlap: pd.DataFrame | None) -> Iterator[str]:
+    if overlap is not None and len(overlap) > 1:
+        shares = overlap.to_numpy() * (1 - np.eye(len(overlap)))
+        row, column = np.unravel_index(shares.argmax(), shares.shape)
+        if shares.max() >= OVERLAP:
+            own, other = overlap.index[row], overlap.columns[column]
+            yield f"Classes overlap: {shares.max():.0%} of the neighbours of class {own} are of class {other}."
+
+
+def _names(names: pd.Index) -> str:
+    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return ", ".join(map(repr, names[:3].tolist())) + more
+
+
+def _verb(count: int, one: str, many: str) -> str:
+    return one if count == 1 else many

@@ -1,0 +1,79 @@
+"""Checks of the target. They are given only the rows that have one, and index their tables by position."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from knnviz.analysis.inspection.doubt import doubt_labels
+from knnviz.analysis.inspection.graph import Graph
+from knnviz.engine.target import Target
+
+# A label is suspect from this chance of being wrong: worth a look, well before it is a safe bet.
+SUSPECT_CHANCE = 0.1
+# A number is suspect this many typical misses from its neighbours'. Normal scatter gets there once in millions.
+SUSPECT_MISSES = 5.0
+# With fewer rows, or more classes, there is too little to judge a target by.
+FEWEST_ROWS = 10
+MOST_CLASSES = 1000
+_MAD_TO_SIGMA = 1.4826
+
+
+def suspect_classes(graph: Graph, target: Target, nearby: csr_array) -> pd.DataFrame:
+    doubt, rival = doubt_labels(graph, target)
+    agreeing = nearby[np.arange(len(doubt)), target.classes]
+    # Whatever else speaks against a label, it stands if every near neighbour shares it.
+    at = np.flatnonzero((doubt >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
+    return suspect_table(target, at, rival[at], doubt[at]).assign(agreeing=agreeing[at])
+
+
+def suspect_values(graph: Graph, target: Target) -> pd.DataFrame:
+    centre = np.median(target.values)
+    unit = np.abs(target.values - centre).max() or 1.0
+    values = (target.values - centre) / unit
+    expected, misses = _misses(graph, target, values, values)
+    # A wild value drags its neighbours' expectations along, so they are judged again without it.
+    usual = np.median(_listed(graph, values), axis=1)[graph.places] if graph.found.rows.size else 0.0
+    for _ in range(2):
+        expected, misses = _misses(graph, target, values, np.where(misses >= SUSPECT_MISSES, usual, values))
+    at = np.flatnonzero(misses >= SUSPECT_MISSES)
+    return suspect_table(target, at, expected[at] * unit + centre, misses[at])
+
+
+def suspect_table(target: Target, at: np.ndarray, suggested: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
+    columns = {
+        "label": target.decode(target.truth[at]),
+        "suggested": target.decode(suggested),
+        "score": scores,
+    }
+    return pd.DataFrame(columns, index=at)
+
+
+def _misses(
+    graph: Graph, target: Target, values: np.ndarray, trusted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What each row's neighbours expect of it, and how far off it is, in typical misses."""
+    expected = graph.poll(graph.balancing_weights, target, trusted).toarray()[:, 0]
+    miss = np.abs(values - expected)
+    # Where the target has next to no scatter, a miss must still be large enough to matter.
+    least = np.ptp(np.quantile(values, [0.05, 0.95])) / 30 or values.std() or 1.0
+    typical = max(_MAD_TO_SIGMA * np.median(miss), least)
+    if graph.found.rows.size:
+        # Where the neighbours miss widely themselves, or differ among themselves, more is allowed.
+        low, high = np.quantile(_listed(graph, trusted), [0.25, 0.75], axis=1)
+        local = np.maximum(_MAD_TO_SIGMA * np.median(_listed(graph, miss), axis=1), (high - low) / 2)
+        typical = np.maximum(typical, local)[graph.places]
+    return expected, miss / typical
+
+
+def _listed(graph: Graph, values: np.ndarray) -> np.ndarray:
+    """The mean value at each of each point's neighbours."""
+    return (np.bincount(graph.places, values) / graph.sizes)[graph.found.rows]
+
+
+def class_overlap(target: Target, nearby: csr_array) -> pd.DataFrame:
+    """For each class down the side, the share of its rows' near neighbours that are of each class."""
+    members = csr_array((target.values, (target.classes, np.arange(len(target.classes)))))
+    shares = (members @ nearby).toarray() / np.bincount(target.classes)[:, None]
+    return pd.DataFrame(
+        shares, pd.Index(target.labels, name="class"), pd.Index(target.labels, name="neighbours")
+    )
