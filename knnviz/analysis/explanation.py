@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from knnviz.engine.features import code_features
+from knnviz.engine.features import Features, code_features
 from knnviz.engine.kernels.records import Found
 from knnviz.engine.model import Model
 from knnviz.engine.space import Space
@@ -36,11 +36,15 @@ def explain(model: "KNN", row: Any) -> Explanation:
     query = code_features(_one_row(row), fitted.space.schema)
     if len(query) != 1:
         raise InputError(f"explain takes one row, but got {len(query):,}. Pick one, as in X.iloc[[0]].")
+    return explain_query(fitted, query, model.weights, k, model.row_labels_)
+
+
+def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labels: pd.Index) -> Explanation:
     found = fitted.search(query, k)
     if found.edge_size[0]:
         found = fitted.search(query, int(tie_span(found)[0]))
-    votes, labels = vote(found, fitted.target, model.weights, k, shares=True), fitted.target.labels
-    weight = voter_shares(found, model.weights, k)[0, 0]
+    votes, labels = vote(found, fitted.target, weights, k, shares=True), fitted.target.labels
+    weight = voter_shares(found, weights, k)[0, 0]
     columns = column_shares(fitted, fitted.space.place(query)[0], found, weight[None])[0]
     return Explanation(
         prediction=fitted.target.decode(votes.predicted[0]).tolist()[0],
@@ -52,7 +56,7 @@ def explain(model: "KNN", row: Any) -> Explanation:
                 "vote": voter_shares(found, "uniform", k)[0, 0] * k,
                 "weight": weight,
             },
-            index=model.row_labels_[fitted.rows[found.rows[0]]],
+            index=row_labels[fitted.rows[found.rows[0]]],
         ),
         votes=None if labels is None else pd.Series(votes.shares[0, 0], labels, name="share"),
         columns=pd.Series(columns, fitted.space.schema.names, name="share").sort_values(ascending=False),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from knnviz.analysis import progress
 from knnviz.analysis.validation import Batch, Validation
 from knnviz.engine.features import Features
 from knnviz.engine.model import Model
@@ -40,11 +41,16 @@ class Predictions:
             columns | {"distance tie": self.distance_tie}, index=pd.Index(self.rows, name="row")
         )
 
-    def confusion(self) -> np.ndarray:
-        """Counts of rows, by actual class down and predicted class across."""
-        assert self.labels is not None and self.actual is not None
-        width = len(self.labels)
-        return np.bincount(self.actual * width + self.predicted, minlength=width**2).reshape(width, width)
+    def to_evidence(self, names: pd.Series) -> pd.DataFrame:
+        """The predictions, each followed by the names of its neighbours."""
+        table = self.to_frame().drop(columns="actual", errors="ignore")
+        near = {f"neighbour {i + 1}": names.array.take(rows) for i, rows in enumerate(self.neighbors.T)}
+        return table.join(pd.DataFrame(near, index=table.index))
+
+    def confusion(self, classes: np.ndarray) -> np.ndarray:
+        """Counts of rows among these classes, by actual class down and predicted class across."""
+        predicted = (self.predicted[self.actual == actual] for actual in classes)
+        return np.array([np.bincount(row, minlength=classes.max() + 1)[classes] for row in predicted])
 
 
 def held_out_predictions(validation: Validation, weights: str, k: int) -> Predictions:
@@ -53,9 +59,14 @@ def held_out_predictions(validation: Validation, weights: str, k: int) -> Predic
 
 def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predictions:
     """Predictions for rows that the model has not seen."""
-    parts = (queries.take(part) for part in model.index.batches(len(queries), k))
-    batches = (Batch(0, part.rows, model.search(part, k), model.rows, model.target, 0) for part in parts)
-    return _collect(batches, weights, k, None)
+
+    def batches() -> Iterable[Batch]:
+        for part in model.index.batches(len(queries), k):
+            progress.report(part.start / len(queries))
+            rows = queries.take(part)
+            yield Batch(0, rows.rows, model.search(rows, k), model.rows, model.target, 0)
+
+    return _collect(batches(), weights, k, None)
 
 
 def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:

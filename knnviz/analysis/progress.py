@@ -12,6 +12,10 @@ def report(fraction: float) -> None:
         listener(fraction)
 
 
+def is_heard() -> bool:
+    return _listener.get() is not None
+
+
 @contextmanager
 def listening(listener: Callable[[float], None]) -> Iterator[None]:
     token = _listener.set(listener)

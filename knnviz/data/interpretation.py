@@ -134,6 +134,9 @@ def _roles(
 
 
 def _default_target(reading: Reading) -> tuple[str, str] | None:
+    answers = [column for column in reading.columns if names_answer(column.name)]
+    if answers and not any(column.present for column in answers):  # The labels are yet to be filled in.
+        return None
     roles = _default_roles({column.name: column for column in reading.columns}, {}, [])
     return guess_target([column for column in reading.columns if roles[column.name] == "feature"])
 

@@ -37,6 +37,13 @@ class Target:
     def take(self, rows: np.ndarray) -> "Target":
         return Target(self.classes[rows], self.values[rows], self.labels)
 
+    def among(self, labels: tuple[Any, ...] | None) -> "Target":
+        """The same rows, numbered among sorted `labels` of which some may have no row."""
+        if labels is None or self.labels is None:
+            return self
+        places = np.array([*map(labels.index, self.labels), -1], np.int32)
+        return Target(places[self.classes], self.values, np.array(labels, dtype=object))
+
     def decode(self, predicted: np.ndarray) -> np.ndarray:
         return predicted if self.labels is None else self.labels[predicted]
 

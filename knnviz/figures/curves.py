@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knnviz.analysis.curve import ErrorCurve
-from knnviz.analysis.scores import SCORE_NAMES
+from knnviz.analysis.scores import SCORE_NAMES, format_error
 from knnviz.analysis.spacing import DistanceCurve
 from knnviz.figures import theme
 
@@ -39,9 +39,7 @@ def error_axis(scoring: str) -> dict[str, Any]:
     return theme.titled(SCORE_NAMES[scoring], rangemode="tozero", **formats)
 
 
-def error_figure(
-    curve: ErrorCurve, train_error: np.ndarray, *, inverse: bool = False, baseline: bool = False
-) -> go.Figure:
+def error_figure(curve: ErrorCurve, train_error: np.ndarray, inverse: bool = False) -> go.Figure:
     """Held-out error in its standard-error band, with the training error and the best k."""
     x, best = 1 / curve.k if inverse else curve.k, slice(curve.best_k - 1, curve.best_k)
     star = {"marker": {"symbol": "star", "size": 13, "color": theme.COLOURS[4]}}
@@ -53,9 +51,37 @@ def error_figure(
         line(x, train_error[: len(x)], "Training", theme.GREY, "dot", 2),
         line(x[best], curve.error[best], f"Best k = {curve.best_k}", theme.COLOURS[4]) | star,
     ]
-    if baseline:
-        traces.append(line(x, np.full(len(x), curve.baseline), "Baseline", theme.COLOURS[1], "dash", 1.5))
     return theme.figure(traces, k_axis(len(x), inverse), error_axis(curve.scoring), hovermode="x")
+
+
+def choice_figure(curve: ErrorCurve, train_error: np.ndarray, k: int, inverse: bool) -> go.Figure:
+    """The error figure with the baseline, the values of k that are as good as the best, and the chosen k."""
+    x, good = 1 / curve.k if inverse else curve.k, np.setdiff1d(curve.good_k, curve.best_k) - 1
+    dots = {"mode": "markers", "marker": {"size": 6}, "hoverinfo": "skip"}
+    figure = error_figure(curve, train_error, inverse)
+    figure.add_trace(line(x[good], curve.error[good], "About as good", theme.COLOURS[2]) | dots)
+    name, top = (
+        f"Baseline {format_error(curve.baseline, curve.scoring)}",
+        (curve.error + curve.std_error).max(),
+    )
+    if 0 < 2 * top < curve.baseline:  # Making room for it would flatten the curve.
+        name += " (above)"
+        figure.update_yaxes(range=[0, 1.15 * max(top, train_error.max())])
+    figure.add_trace(line(x, np.full(len(x), curve.baseline), name, theme.COLOURS[1], "dash", 1.5))
+    chosen = {"type": "line", "x0": x[k - 1], "x1": x[k - 1], "yref": "paper", "y0": 0, "y1": 1}
+    return figure.update_layout(
+        shapes=[chosen | {"line": {"color": theme.GREY, "width": 2}}], dragmode=False, hoverdistance=-1
+    )
+
+
+def overlay_figure(curves: dict[str, ErrorCurve]) -> go.Figure:
+    dashes, first = ("solid", "dash", "dot"), next(iter(curves.values()))
+    traces = [
+        line(curve.k, curve.error, name, theme.colour(i), dashes[i % 3], 2)
+        for i, (name, curve) in enumerate(curves.items())
+    ]
+    y = error_axis(first.scoring) | {"rangemode": "normal"}
+    return theme.figure(traces, k_axis(len(first.k)), y, hovermode="x", showlegend=True)
 
 
 def distance_figure(curve: DistanceCurve) -> go.Figure:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from knnviz.analysis.plan import Plan
+from knnviz.analysis.scores import SCORE_NAMES
 from knnviz.engine.metrics import Distance
 
-OWN_TABLE = "own"
+# The two values of `data` that belong to one visitor.
+OWN_TABLE, SKETCH = PRIVATE = "own", "sketch"
 MOST_K = 500
 MOST_GENERATED_CELLS = 10_000_000
 
@@ -44,6 +46,7 @@ class Choices:
     scoring: str | None = None
     max_k: int | None = None
     every_row: bool = False
+    inverse: bool = False
 
     @property
     def distance(self) -> Distance:
@@ -106,7 +109,7 @@ OPTIONS: dict[str, dict[str, str]] = {
         "group": "Folds by group",
         "time": "Folds in time order",
     },
-    "scoring": {"error": "Error rate", "balanced_error": "Balanced error", "rmse": "RMSE", "mae": "MAE"},
+    "scoring": SCORE_NAMES,
 }
 
 TEN_POINTS = Choices(data="uniform", n=10, labelled=False, seed=42, k=2, row=0, links=True)

@@ -13,8 +13,10 @@ Change = Callable[[Any], None]
 
 def bound(name: str, value: Any, change: Change) -> dict[str, Any]:
     """The keywords that make a widget show `value`, and call `change` with a new one."""
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+    # On another page the same key is a new widget, which starts from its default unless told.
+    pages, page = st.session_state.setdefault("bound_on", {}), st.session_state.get("page")
+    if name not in st.session_state or st.session_state[name] != value or pages.get(name) != page:
+        st.session_state[name], pages[name] = value, page
     return {"key": name, "on_change": lambda: change(st.session_state[name])}
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from knnviz.data.generators import GENERATORS
 from knnviz.ui import sources, state, words
-from knnviz.ui.choices import OPTIONS, OWN_TABLE, RANGES, Choices
+from knnviz.ui.choices import OPTIONS, OWN_TABLE, PRIVATE, RANGES, Choices
 
 FORMAT = "1"
 
@@ -18,14 +18,14 @@ _OF_A_GENERATOR = ("n", "dimensions", "noise", "labelled", "seed")
 _ALWAYS = ("data", "metric", "weights", "scaling", "columns", "k")
 _IF_SET = (
     *("p", "drop_outliers", "x", "y", "pca", "row", "query", "links"),
-    *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k"),
+    *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k", "inverse"),
 )
 KEYS = _ALWAYS + _OF_A_GENERATOR + _IF_SET
 _EDITS = {"target", "task", "roles", "kinds", "missing"}
 
 
 def encode(choices: Choices, edits: Mapping[str, Any]) -> dict[str, str]:
-    if choices.data == OWN_TABLE:  # Even its column names stay out of the browser's history.
+    if choices.data in PRIVATE:  # Even its column names stay out of the browser's history.
         return {}
     start = Choices(**state.starting_choices(choices.data))
     names = [*_ALWAYS, *(_OF_A_GENERATOR if choices.data in GENERATORS else ())]

@@ -29,11 +29,13 @@ def run() -> None:
     st.html(_STYLE)
     waiting.reserve_place()
     _guarded(link.read_once)
-    pages = [
-        st.Page(partial(_show, name), title=title, url_path=name.replace("_", "-"), default=name == "explore")
+    pages = st.session_state.pages = {
+        name: st.Page(
+            partial(_show, name), title=title, url_path=name.replace("_", "-"), default=name == "explore"
+        )
         for name, title in _PAGES.items()
-    ]
-    _guarded(st.navigation(pages, position="top").run)
+    }
+    _guarded(st.navigation(list(pages.values()), position="top").run)
 
 
 def warm_up() -> None:
@@ -45,6 +47,7 @@ def warm_up() -> None:
 
 
 def _show(name: str) -> None:
+    st.session_state.page = name
     if name != "learn":  # The lessons bring their own data.
         with st.sidebar:
             sidebar.render()

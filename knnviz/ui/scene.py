@@ -14,9 +14,9 @@ from knnviz.engine.features import Features, code_features
 from knnviz.engine.model import Model, fit
 from knnviz.engine.target import Target, code_target
 from knnviz.errors import InputError
-from knnviz.ui import sources, state
+from knnviz.ui import sketching, sources, state
 from knnviz.ui.cache import Value, remember
-from knnviz.ui.choices import OWN_TABLE, Choices
+from knnviz.ui.choices import OWN_TABLE, PRIVATE, Choices
 from knnviz.ui.waiting import waiting
 
 # On a set this small, k runs up to the number of training rows.
@@ -28,12 +28,18 @@ USUAL_MAX_K = 50
 class Scene:
     data: Dataset
     choices: Choices
+    # A sketch's classes keep their colours, whichever of them have been drawn so far.
+    labels: tuple[object, ...] | None = None
 
     def remember(self, stage: str, key: Hashable, compute: Callable[[], Value]) -> Value:
-        return remember(stage, (self.data.digest, key), compute, private=self.choices.data == OWN_TABLE)
+        return remember(stage, (self.data.digest, self.labels, key), compute, private=self.is_private)
+
+    @property
+    def is_private(self) -> bool:
+        return self.choices.data in PRIVATE
 
     def with_choices(self, **changes: object) -> "Scene":
-        return Scene(self.data, replace(self.choices, **changes))  # type: ignore[arg-type]
+        return replace(self, choices=replace(self.choices, **changes))  # type: ignore[arg-type]
 
     @cached_property
     def plan(self) -> Plan:
@@ -92,8 +98,10 @@ class Scene:
     @cached_property
     def target(self) -> Target | None:
         data, task = self.data, self.data.task
-        return (
-            self.remember("target", (), lambda: code_target(data.y, task, len(data.table))) if task else None
+        if task is None:
+            return None
+        return self.remember(
+            "target", (), lambda: code_target(data.y, task, len(data.table)).among(self.labels)
         )
 
     @property
@@ -124,7 +132,12 @@ class Scene:
 
     @property
     def model_key(self) -> Hashable:
-        return self.columns, self.choices.distance, self.choices.drop_outliers, self._test_key
+        return (
+            self.columns,
+            self.choices.distance,
+            self.choices.drop_outliers,
+            self._test_key,
+        )
 
     @cached_property
     def model(self) -> Model:
@@ -150,8 +163,12 @@ class Scene:
     def max_k(self) -> int:
         """Where the curve is asked to end."""
         rows = len(self.training_target.known) if self.training_target else len(self.data.table)
-        return self.choices.max_k or (rows if rows <= SMALL_SET else USUAL_MAX_K)
+        return max(
+            self.choices.max_k or (rows if rows <= SMALL_SET else USUAL_MAX_K), min(self.choices.k, rows)
+        )
 
 
 def current() -> Scene:
-    return Scene(sources.dataset(), state.choices())
+    if not len(sources.dataset().table):
+        raise InputError("The sketch is empty. Draw some points on the Explore page.")
+    return Scene(sources.dataset(), state.choices(), sketch.labels if (sketch := sketching.shown()) else None)

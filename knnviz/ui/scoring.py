@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from knnviz.analysis.curve import ErrorCurve, score
+from knnviz.analysis.folds import Folds
+from knnviz.analysis.predictions import Predictions, held_out_predictions
 from knnviz.analysis.validation import Validation
 from knnviz.ui.scene import Scene
 from knnviz.ui.waiting import waiting
@@ -53,6 +55,31 @@ def train_error(scene: Scene, held_out: ErrorCurve) -> np.ndarray:
             return score(searches, held_out.weights, held_out.scoring).error
 
     return scene.remember("train error", (key, held_out.weights, held_out.scoring), compute)
+
+
+def test_curve(scene: Scene, held_out: ErrorCurve) -> ErrorCurve:
+    """The test set's error under a model of all training rows. Only its value at the chosen k is shown."""
+    validation = held_out.validation
+    key = (scene.model_key, len(held_out.k), validation.sample)
+
+    def search() -> Validation:
+        folds = Folds([(np.sort(scene.split.train), scene.split.test)])
+        return _stored(replace(validation, folds=folds, max_k=len(held_out.k), stored=()))
+
+    def compute() -> ErrorCurve:
+        with waiting("Scoring the test set"):
+            return score(scene.remember("test searches", key, search), held_out.weights, held_out.scoring)
+
+    return scene.remember("test curve", (key, held_out.weights, held_out.scoring), compute)
+
+
+def predictions(scene: Scene, held_out: ErrorCurve, k: int) -> Predictions:
+    def compute() -> Predictions:
+        with waiting("Predicting the held-out rows"):
+            return held_out_predictions(held_out.validation, held_out.weights, k)
+
+    key = (scene.model_key, scene.plan, held_out.validation.sample, held_out.weights, k)
+    return scene.remember("predictions", key, compute)
 
 
 def _stored(validation: Validation) -> Validation:

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from knnviz.data.generators import GENERATORS
-from knnviz.ui import controls, sources, state
-from knnviz.ui.choices import OPTIONS, OWN_TABLE, TEN_POINTS, Choices
+from knnviz.ui import controls, sketching, sources, state
+from knnviz.ui.choices import OPTIONS, OWN_TABLE, SKETCH, TEN_POINTS, Choices
 
 
 def render() -> None:
@@ -32,6 +32,7 @@ def _open_upload(uploads: int) -> None:
 
 def _data(choices: Choices) -> None:
     own = {OWN_TABLE: f"Yours: {table.dataset.name}"} if (table := sources.own_table()) else {}
+    own |= {SKETCH: "Your sketch"} if sketching.kept() else {}
     help = "A classic data set, or points drawn at random."
     controls.select("Data", "data", help, own | OPTIONS["data"], change=state.switch_data)
     if choices.data in GENERATORS:

@@ -11,9 +11,10 @@ from knnviz.data.dataset import Dataset
 from knnviz.data.generators import GENERATORS, generate
 from knnviz.data.loading import ReadOptions, interpret, reading_of
 from knnviz.errors import InputError
-from knnviz.ui import state, tables, words
+from knnviz.ui import sketching, state, tables, words
 from knnviz.ui.cache import remember
 from knnviz.ui.choices import MOST_GENERATED_CELLS, OWN_TABLE, Choices
+from knnviz.ui.script import call
 from knnviz.ui.tables import OwnTable
 
 
@@ -32,7 +33,22 @@ def edits() -> dict[str, Any]:
 
 
 def dataset() -> Dataset:
-    return table.dataset if (table := shown_table()) else _public(state.choices(), edits())
+    own = shown_table() or sketching.shown()
+    return own.dataset if own else _public(state.choices(), edits())
+
+
+def load_call() -> str:
+    """Python that loads the data as it is now."""
+    choices, changes = state.choices(), {name: value for name, value in edits().items() if value != {}}
+    if table := shown_table():
+        options = {name: value for name, value in vars(table.options).items() if value is not None}
+        return call("kv.load", repr(table.reading.name), **changes, **options)
+    if sketching.shown():
+        return call("kv.load", repr("knnviz-sketch.csv"), target=dataset().target, task=dataset().task)
+    if choices.data in BUILT_IN:
+        return call("kv.load", repr(choices.data), **changes)
+    made = call("kv.generate", repr(choices.data), **generator_keywords(choices))
+    return call("kv.load", made, **changes) if changes else made
 
 
 def generator_keywords(choices: Choices) -> dict[str, Any]:
@@ -60,11 +76,17 @@ def open_bytes(raw: bytes, name: str, options: ReadOptions | None = None) -> Non
     """Make a file the data in use. If it cannot be read, say why and keep what was there."""
 
     def change() -> None:
+        st.session_state.unread = raw, name, options or ReadOptions()
         with st.spinner("Reading the table"):
             st.session_state.own_table = tables.open_table(raw, name, options)
         state.switch_data(OWN_TABLE)
 
     _attempt(change, f"{name} was not opened.")
+
+
+def unread_file() -> tuple[bytes, str, ReadOptions] | None:
+    """The last file that failed to open, kept so that it can be tried with other options."""
+    return st.session_state.get("unread")
 
 
 def edit(changes: dict[str, Any]) -> None:
@@ -73,6 +95,8 @@ def edit(changes: dict[str, Any]) -> None:
     def change() -> None:
         if table := shown_table():
             st.session_state.own_table = table.edited(changes)
+        elif sketching.shown():
+            raise InputError("A sketch's columns are fixed. Download it and open the file to change them.")
         else:
             _public(state.choices(), changes)
             st.session_state.edits = changes

@@ -26,7 +26,7 @@ _OF_A_TABLE = (
     "test",
 )
 # What the map keeps for itself between reruns.
-_OF_THE_MAP = ("k", "row", "query", "links")
+OF_THE_MAP = ("k", "row", "query", "links")
 
 
 def choices() -> Choices:
@@ -39,7 +39,7 @@ def revision() -> int:
 
 
 def update(**changes: Any) -> None:
-    if any(name in changes for name in _OF_THE_MAP):
+    if any(name in changes for name in OF_THE_MAP):
         st.session_state.revision = revision() + 1
     follow_map(**changes)
 
@@ -68,6 +68,7 @@ def starting_choices(data: str) -> dict[str, Any]:
 
 def switch_data(data: str) -> None:
     st.session_state.pop("edits", None)
+    st.session_state.pop("unread", None)
     if choices().n < 30:  # Left over from the ten-point example, and too few to show a shape.
         update(n=Choices.n, labelled=True)
     update(**starting_choices(data))

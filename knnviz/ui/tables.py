@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from knnviz.data.dataset import Dataset
-from knnviz.data.loading import Reading, ReadOptions, _file_bytes, interpret, read
+from knnviz.data.loading import Reading, ReadOptions, file_bytes, interpret, read
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,5 +32,5 @@ at_start: OwnTable | None = None
 
 def open_at_start(path: str, target: str | None) -> None:
     global at_start
-    table = open_table(_file_bytes(Path(path)), Path(path).name)
+    table = open_table(file_bytes(Path(path)), Path(path).name)
     at_start = table if target is None else table.edited({"target": target})

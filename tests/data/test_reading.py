@@ -88,9 +88,9 @@ def test_header(text, names, rows):
     assert (list(table(text).columns), len(table(text))) == (names, rows)
 
 
-@pytest.mark.xfail(reason="charset-normalizer can rank a legacy encoding above valid UTF-8", strict=True)
-def test_utf8_with_only_a_few_symbols():
-    assert table(CLEAN.replace("length", "Δt")).columns[0] == "Δt"
+@pytest.mark.parametrize("name", ["Δt", "temp °C", "price £", "µg/m³", "a−b"])
+def test_utf8_with_only_a_few_symbols(name):
+    assert table(CLEAN.replace("length", name)).columns[0] == name
 
 
 def test_sparse_export_with_years_under_metadata():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -49,7 +50,9 @@ def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
             return raw.decode(encoding), encoding
         except (LookupError, ValueError):
             raise InputError(f"The file cannot be read as {encoding!r}. Set another encoding.") from None
-    match = from_bytes(raw, cp_isolation=list(_ENCODINGS)).best()
+    # Symbols such as ° and £ score as noise, so no reading is refused for that. Valid UTF-8 is no accident.
+    matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(
             f"The file is binary, or text in an unknown encoding. {_OTHER_FORMATS}, or set the encoding."

@@ -9,9 +9,9 @@ import numpy as np
 
 from knnviz.analysis.regions import predict_grid
 from knnviz.errors import InputError
-from knnviz.ui.map.board import Board
+from knnviz.ui.map.board import Board, EmptyBoard
 from knnviz.ui.map.cards import query_card, row_card
-from knnviz.ui.map.overview import overview
+from knnviz.ui.map.overview import empty_overview, overview
 from knnviz.ui.map.styles import style_of
 from knnviz.ui.map.wire import pack
 
@@ -23,8 +23,10 @@ _MOST_CELLS = 120_000
 _UNREADABLE = "The map asked something that cannot be answered. Reload the page."
 
 
-def answer(board: Board, body: bytes) -> tuple[bytes, str]:
+def answer(board: Board | EmptyBoard, body: bytes) -> tuple[bytes, str]:
     """The packed answer to a JSON question, and its content encoding."""
+    if isinstance(board, EmptyBoard):
+        return pack(empty_overview(board)), "identity"
     try:
         question = json.loads(body)
         ask = _QUESTIONS[question["ask"]]

@@ -25,13 +25,13 @@ _LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.1
 class Graph:
     """The rows that are drawn and their neighbours among all rows, searched a page at a time when asked for."""
 
-    def __init__(self, model: Model, features: Features, max_k: int) -> None:
+    def __init__(self, model: Model, features: Features, max_k: int, most_drawn: int = MOST_DRAWN) -> None:
         self.model, self.features, self.token = model, features, secrets.token_urlsafe()
         self.k = min(max_k, len(model.rows) - 1)
         most = max(2000, model.index.affordable(_LINK_SECONDS, max_k))
         # In random order, so that no class is buried under a later one.
         self.drawn = np.random.default_rng(SEED).permutation(len(features))[
-            : min(most, MOST_DRAWN, _MOST_LINKS // max_k)
+            : min(most, most_drawn, _MOST_LINKS // max_k)
         ]
         self.page_size = max(256, model.index.affordable(_PAGE_SECONDS, max_k))
         self.page_count = -(-len(self.drawn) // self.page_size) if self.k else 0
@@ -93,3 +93,12 @@ class Board:
     def on_screen(self) -> Index:
         """The training rows as the eye would judge their distances."""
         return Index(self.positions[self.model.rows] / self.plane.units, minkowski(2, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class EmptyBoard:
+    """A sketch before its first point."""
+
+    titles: list[str]
+    frame: str
+    token: str = field(default_factory=secrets.token_urlsafe)

@@ -5,13 +5,16 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from knnviz.analysis.findings import reading
 from knnviz.analysis.plane import column_plane, principal_plane
-from knnviz.analysis.scores import SCORE_NAMES, format_error
+from knnviz.analysis.scores import SCORE_NAMES
 from knnviz.analysis.spacing import distance_curve
+from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
 from knnviz.ui import scoring
-from knnviz.ui.map.board import Board, Graph
+from knnviz.ui.cache import remember
+from knnviz.ui.map.board import Board, EmptyBoard, Graph
 from knnviz.ui.map.routes import BOARDS
 from knnviz.ui.scene import SMALL_SET, USUAL_MAX_K, Scene
 
@@ -20,7 +23,7 @@ _SPACING_ROWS = 5000
 
 def for_scene(scene: Scene) -> Board:
     choices, rows = scene.choices, len(scene.model.rows)
-    max_k = rows if rows <= SMALL_SET else min(rows, max(scene.max_k, USUAL_MAX_K, choices.k))
+    max_k = rows if rows <= SMALL_SET else min(rows, max(scene.max_k, USUAL_MAX_K))
     graph = scene.remember(
         "graph", (scene.model_key, max_k), lambda: Graph(scene.model, scene.features, max_k)
     )
@@ -52,16 +55,20 @@ def for_scene(scene: Scene) -> Board:
     return scene.remember("board", (graph.token, scene.axes, choices.weights, validation), build)
 
 
+def for_empty(sketch: Sketch) -> EmptyBoard:
+    titles, frame = list(sketch.table)[:2], json.dumps([sketch.dataset.name, sketch.dataset.measures])
+    board = remember("empty board", frame, lambda: EmptyBoard(titles, frame))
+    BOARDS[board.token] = board
+    return board
+
+
 def _errors(scene: Scene) -> dict[str, Any]:
     try:
         curve = scoring.curve(scene, sample := scoring.sample_size(scene))
         training = scoring.train_error(scene, curve)
     except InputError as error:
         return {"problem": f"There is no error curve. {error}"}
-    readings = [
-        f"{SCORE_NAMES[curve.scoring]} at k = {k}: {format_error(error, curve.scoring)} ± {format_error(spread, curve.scoring)}"
-        for k, error, spread in zip(curve.k, curve.error, curve.std_error, strict=True)
-    ]
+    readings = [f"{SCORE_NAMES[curve.scoring]} at k = {k}: {reading(curve, k)}" for k in curve.k]
     note = f"The curve scores a random {sample:,} rows; Choose k can score all." if sample else ""
     return _curve(error_figure(curve, training), readings, note)
 

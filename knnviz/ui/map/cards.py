@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from knnviz.analysis.explanation import column_shares
+from knnviz.analysis.plane import row_values
 from knnviz.data.cells import cell_text
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import Found
@@ -42,10 +43,7 @@ def query_card(board: Board, position: np.ndarray) -> dict[str, Any]:
         found = board.model.search(features, board.max_k)
     except InputError:
         raise InputError("No distance can be measured from this place. Move the query.") from None
-    schema = features.schema
-    values = {schema.names[i]: value for i, value in zip(schema.numeric, features.numbers[0], strict=True)}
-    for code, (i, levels) in zip(features.codes[0], schema.levels.items(), strict=True):
-        values[schema.names[i]] = levels[code - 2] if code >= 2 else None
+    values = row_values(features)
     own = [cell_text(values.get(name)) for name in table_columns(board)]
     return _card(board, features, found, position, None) | {"row": None, "name": "Query", "own": own}
 
@@ -62,6 +60,8 @@ def _card(
     details = [sentences.ties(found)]
     if not board.plane.is_whole:
         details.append(sentences.on_screen(_also_on_screen(board, rows, position, row)))
+        if row is None and board.plane.columns:
+            details.append(["The query's other columns hold typical values."] * len(rows))
     return _outcome(board, found) | {
         "position": position.tolist(),
         "rows": rows.tolist(),

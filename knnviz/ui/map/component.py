@@ -9,9 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knnviz.figures import theme
-from knnviz.ui import link, state
+from knnviz.ui import link, sketching, state
 from knnviz.ui.choices import RANGES
-from knnviz.ui.map.board import Board
 
 # The modules are served by `routes`, relative to the page, so that a base path or a proxy needs no setting.
 _LOADER = """
@@ -28,20 +27,27 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> N
     component(key=key, data=data | {"plotly": plotly.__version__}, **callbacks)
 
 
+def kept() -> dict[str, Any]:
+    """The choices that the map makes for itself. Always the same dict, so that a later download sees the latest."""
+    latest = st.session_state.setdefault("kept", {})
+    latest.update({name: getattr(state.choices(), name) for name in state.OF_THE_MAP})
+    return latest
+
+
 @st.fragment
-def _map(token: str) -> None:
-    choices = state.choices()
-    kept = {"k": choices.k, "row": choices.row, "query": choices.query, "links": choices.links}
-    _mount(
-        "map",
-        {"kind": "map", "token": token, "revision": state.revision(), "kept": kept},
-        on_kept_change=_follow,
-    )
+def show(token: str) -> None:
+    """Show the board with this token. Telling Python of k or the selection reruns only this."""
+    if st.session_state.pop("stroked", False):
+        st.rerun()
+    pad = sketching.pad(sketch) if (sketch := sketching.shown()) else None
+    data = {"kind": "map", "token": token, "revision": state.revision(), "kept": kept(), "pad": pad}
+    _mount("map", data, on_kept_change=_follow, on_strokes_change=_stroke)
     link.write()
 
 
-def show(board: Board) -> None:
-    _map(board.token)
+def _stroke() -> None:
+    sketching.apply(st.session_state["map"]["strokes"] or [])
+    st.session_state.stroked = True
 
 
 def _follow() -> None:

@@ -9,7 +9,7 @@ from knnviz.analysis.regions import unit_ball
 from knnviz.data.cells import rounded
 from knnviz.errors import counted
 from knnviz.figures import theme
-from knnviz.ui.map.board import Board
+from knnviz.ui.map.board import Board, EmptyBoard
 from knnviz.ui.map.cards import table_columns
 from knnviz.ui.map.styles import row_styles, value_range
 
@@ -18,20 +18,18 @@ def overview(board: Board) -> dict[str, Any]:
     plane, graph, positions = board.plane, board.graph, board.positions
     styles, numbers = row_styles(board)
     titles = [plane.titles[0], str(board.data.target) if board.plots_target else plane.titles[1]]
-    regression = board.data.task == "regression"
-    return {
-        "frame": board.frame,
-        "titles": titles,
-        "axes": [
-            theme.titled(title, gridcolor=theme.GRID, zeroline=False, ticklabelstandoff=4) for title in titles
-        ],
+    start, regression = first_query(positions, board.target), board.data.task == "regression"
+    return empty_overview(EmptyBoard(titles, board.frame)) | {
         "units": plane.units.tolist(),
         "bounds": [positions.min(axis=0).tolist(), positions.max(axis=0).tolist()],
         "oneColumn": len(plane.columns) == 1,
         "plotsTarget": board.plots_target,
         "hasRegions": plane.is_whole and board.target is not None,
         "shape": _shape(board) if plane.is_whole else None,
-        "start": first_query(board.positions, board.target) if board.features.numbers.shape[1] else None,
+        "canQuery": bool(board.features.numbers.shape[1]),
+        # Where the picture leaves columns out, a real row makes a better start than a made-up query.
+        "start": start if plane.is_whole else None,
+        "startRow": int(np.hypot(*((positions - start) / plane.units).T).argmin()),
         "styles": styles,
         "scale": [board.data.target, *map(rounded, value_range(board))] if regression else None,
         "target": board.data.target,
@@ -43,6 +41,22 @@ def overview(board: Board) -> dict[str, Any]:
         "positions": positions,
         "style": numbers,
         "drawn": graph.drawn.astype(np.int32),
+    }
+
+
+def empty_overview(board: EmptyBoard) -> dict[str, Any]:
+    axis = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
+    nothing: dict[str, Any] = {
+        name: [] for name in ("styles", "columns", "notes", "positions", "style", "drawn")
+    }
+    return nothing | {
+        "frame": board.frame,
+        "axes": [theme.titled(title, **axis) for title in board.titles],
+        "units": [1, 1],
+        "target": None,
+        "maxK": 1,
+        "graph": {"pages": 0},
+        "curve": {"problem": ""},
     }
 
 

@@ -16,13 +16,13 @@ from starlette.staticfiles import StaticFiles
 from knnviz.errors import InputError
 
 if TYPE_CHECKING:
-    from knnviz.ui.map.board import Board
+    from knnviz.ui.map.board import Board, EmptyBoard
 
 ASSETS = Path(__file__).with_name("assets")
 PLOTLY_JS = Path(str(find_spec("plotly").origin)).with_name("package_data") / "plotly.min.js"  # type: ignore[union-attr]
 
 # Only the page that was sent a board's unguessable token can ask about it, and only while a session holds it.
-BOARDS: "WeakValueDictionary[str, Board]" = WeakValueDictionary()
+BOARDS: "WeakValueDictionary[str, Board | EmptyBoard]" = WeakValueDictionary()
 
 # Streamlit's socket leaves Nagle's algorithm on, which holds a body back for 40 ms on a reused connection.
 _PROMPT = {"Connection": "close", "Cache-Control": "no-store"}

@@ -2,8 +2,12 @@
 
 import streamlit as st
 
-from knnviz.ui import controls, scene, state
+from knnviz.data.sketch import MOST_POINTS, blank_sketch, sketch_of
+from knnviz.ui import controls, grids, scene, sketching, state
+from knnviz.ui.choices import OPTIONS
 from knnviz.ui.map import boards, component
+from knnviz.ui.map.board import Board
+from knnviz.ui.map.handout import handout
 from knnviz.ui.scene import Scene
 
 # No column can have this name.
@@ -11,15 +15,73 @@ _PCA = ("principal components",)
 
 
 def render() -> None:
+    sketch = sketching.shown()
+    x, y, columns, more = st.columns([5, 5, 7, 5], vertical_alignment="bottom")
+    if sketch and not len(sketch.table):
+        for column, label, name in zip((x, y), ("Across", "Up"), sketch.table, strict=False):
+            column.selectbox(label, [name], disabled=True)
+        component.show(boards.for_empty(sketch).token)
+        return
     shown = scene.current()
-    x, y, columns = st.columns([3, 3, 4], vertical_alignment="bottom")
     with x:
         _x_axis(shown)
     with y:
         _y_axis(shown)
     with columns:
         columns_switch(shown)
-    component.show(boards.for_scene(shown))
+    board = boards.for_scene(shown)
+    with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
+        _sketch_menu(shown, board)
+        _handout_button(shown, board)
+    component.show(board.token)
+
+
+def _sketch_menu(shown: Scene, board: Board) -> None:
+    def trace() -> None:
+        sketching.start(
+            sketch_of(shown.data, shown.axes, board.positions, shown.target and shown.target.labels)
+        )
+
+    with st.popover("Sketch", key=f"sketch_menu_{state.revision()}"):
+        st.button(
+            "Start from blank",
+            on_click=lambda: sketching.start(blank_sketch()),
+            width="stretch",
+            help="Draw points of your own.",
+        )
+        if sketch := sketching.shown():
+            grids.download(
+                "Download the sketch",
+                "sketch",
+                lambda: sketch.table,
+                "A CSV file that opens again as it is.",
+                width="stretch",
+            )
+        else:
+            traceable = (len(shown.axes) == 2 or board.plots_target) and len(board.positions) <= MOST_POINTS
+            help = f"Draw on a copy of the two plotted columns, of up to {MOST_POINTS:,} rows."
+            st.button(
+                "Start from these points", on_click=trace, disabled=not traceable, width="stretch", help=help
+            )
+
+
+def _handout_button(shown: Scene, board: Board) -> None:
+    choices, kept = shown.choices, component.kept()
+    scaling = "minmax" if choices.metric == "gower" else choices.scaling
+    title = (
+        f"{shown.data.name}: {OPTIONS['metric'][choices.metric]} distance"
+        f"{f' with p = {choices.p:g}' if choices.metric == 'minkowski' else ''}, "
+        f"{choices.weights} weights, scaling: {OPTIONS['scaling'][scaling].lower()}"
+    )
+    help = "This map as one HTML file that works offline. It contains the rows that it shows."
+    st.download_button(
+        "Handout",
+        lambda: handout(board, kept, title),
+        "knnviz-map.html",
+        "text/html",
+        help=help,
+        on_click="ignore",
+    )
 
 
 def _x_axis(shown: Scene) -> None:
@@ -63,7 +125,7 @@ def columns_switch(shown: Scene) -> None:
         "columns",
         "The map, the vote and every curve describe the same model, built on these columns.",
         {
-            "plotted": "The plotted columns",
+            "plotted": "Plotted columns",
             "all": f"All {len(shown.usable):,} columns" if len(shown.usable) > 2 else "All columns",
         },
         value=shown.choices.columns if not fixed else "plotted" if shown.axes else "all",

@@ -16,13 +16,14 @@ function listenToPointer(map) {
   const { surface } = map.part;
   const onQuery = ([x, y]) => {
     const at = map.queryPixel();
-    return at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_REACH;
+    return map.scene.canQuery && !map.pad.drawing && at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_REACH;
   };
   const rowAt = (place, event) => map.view.rowAt(place, POINT_REACH[event.pointerType] ?? POINT_REACH.other);
   const zoom = (factor, place) => map.moveView((view) => view.zoom(factor, place));
 
   draggable(surface, (start, event) => {
     if (!map.scene) return null;
+    if (map.pad.drawing) return map.pad.begin(start);
     if (onQuery(start)) {
       map.select({ row: null });
       return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: () => map.keep() };
@@ -31,7 +32,7 @@ function listenToPointer(map) {
       if (moved) return;
       const row = event.shiftKey ? null : rowAt(start, event);
       if (row !== null) map.select({ row: row === map.kept.row ? null : row });
-      else if (map.scene.start) map.select({ row: null, query: map.view.toRounded(start) });
+      else if (map.scene.canQuery) map.select({ row: null, query: map.view.toRounded(start) });
       map.keep();
     };
     const move = (place, previous) => map.moveView((view) => view.pan(place[0] - previous[0], place[1] - previous[1]));
@@ -98,8 +99,12 @@ function pick(map, selection) {
 }
 
 function onKey(map, event) {
+  const typing = event.target.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])");
+  if (map.pad.settings && !typing && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
+    return map.pad.send({ tool: event.shiftKey ? "redo" : "undo" });
+  }
   const elsewhere = event.target !== document.body && event.target !== map.part.surface;
-  if (!map.scene || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!map.scene?.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   const rows = map.scene.style.length;
   const stepK = (step) => () => (map.setK(map.k + step), map.keep());
   const stepRow = (step) => () => pick(map, { row: ((map.kept.row ?? Math.min(-step, 0)) + step + rows) % rows });

@@ -6,6 +6,7 @@ import { downloadButtons, figurePicture, mapPicture } from "./download.js";
 import { listen } from "./inputs.js";
 import { Links } from "./links.js";
 import { anchor, queryMark, selectionMarks, shapeCorners, voters } from "./marks.js";
+import { Pad } from "./pad.js";
 import { Panel } from "./panel.js";
 import { Points, sized } from "./points.js";
 import { Regions } from "./regions.js";
@@ -13,7 +14,6 @@ import { build, legend } from "./skeleton.js";
 import { View } from "./view.js";
 import { oneAtATime } from "./wire.js";
 
-const HINT = "Hover or click a point, click empty space to place the query, scroll to zoom.";
 const MOST_CARDS = 200;
 
 // Outlives the map, so that the zoom survives a visit to another page.
@@ -33,6 +33,7 @@ export class NeighbourMap {
     const part = (this.part = build(parent));
     this.points = new Points(part.plot, part.dots);
     this.regions = new Regions(this);
+    this.pad = new Pad(this);
     this.panel = new Panel(part);
     this.curve = new Curve(part, (k) => this.setK(k), () => this.keep());
     this.fetchCard = oneAtATime(() => this.askForCard());
@@ -53,7 +54,8 @@ export class NeighbourMap {
   }
 
   /** @param {import("./wire.js").Ask} ask */
-  async show({ token, revision, kept }, ask) {
+  async show({ token, revision, kept, pad }, ask) {
+    this.pad.offer(pad);
     const theme = themeOf(this.part.root);
     if (JSON.stringify(theme) !== JSON.stringify(this.theme)) {
       this.theme = theme;
@@ -64,7 +66,7 @@ export class NeighbourMap {
       Object.assign(this, { revision, kept: { ...kept } });
       if (token === this.token) this.redraw("ground");
     }
-    if (token === this.token) return;
+    if (token === this.token) return token === this.part.root.dataset.token && (this.pad.settle(), this.redraw());
     this.token = token;
     try {
       const scene = await ask({ ask: "overview" });
@@ -78,16 +80,23 @@ export class NeighbourMap {
 
   adopt(scene, ask) {
     const { part } = this;
+    // A sketch keeps its view, its query and, until new ones come, its regions, so that a stroke moves nothing else.
+    const sketching = Boolean(this.pad.settings) && scene.frame === this.scene?.frame;
+    if (this.pad.settings) scene.bounds = this.pad.settings.bounds;
+    if (sketching) scene.start = this.scene.start ?? scene.start;
+    const sameStyles = sketching && scene.hasRegions && scene.styles.length === this.scene.styles.length;
+    this.pad.settle();
     Object.assign(this, { scene, ask, hovered: null, cards: new Map(), queryCard: null });
     if (this.links?.graph.token !== scene.graph.token) this.links = new Links(scene);
     part.slider.max = part.k.max = scene.maxK;
     part.y.hidden = scene.oneColumn;
+    part.x.readOnly = part.y.readOnly = !scene.canQuery;
     part.legend.replaceChildren(...legend(scene));
     part.root.dataset.token = this.token;
     this.panel.setScene(scene);
     view.resize(part.frame.clientWidth, part.frame.clientHeight);
     view.adopt(scene);
-    this.regions.refresh({ clear: true });
+    this.regions.restart(sameStyles);
     this.redraw("points", "ground", "curve");
     const wanted = () => scene === this.scene && !this.closing.signal.aborted;
     this.links.load(ask, wanted, () => this.redraw(...(this.kept.links ? ["ground"] : [])));
@@ -105,13 +114,13 @@ export class NeighbourMap {
   }
 
   get query() {
-    return this.scene.start && (this.kept.query ?? this.scene.start);
+    return (this.scene.canQuery && this.kept.query) || this.scene.start;
   }
 
   /** @returns {{row: number} | {at: number[]}} the hovered row, or else the pinned one, or else the query */
   get focus() {
     const pinned = this.kept.row !== null && this.kept.row < this.scene.style.length ? this.kept.row : null;
-    const row = this.hovered ?? pinned ?? (this.query ? null : 0);
+    const row = this.hovered ?? pinned ?? (this.query ? null : this.scene.startRow);
     return row === null ? { at: this.query } : { row };
   }
 
@@ -126,6 +135,7 @@ export class NeighbourMap {
   }
 
   setK(k) {
+    if (!this.scene) return;
     this.kept.k = Math.min(Math.max(Math.round(k), 1), this.scene.maxK);
     this.redraw("ground");
   }
@@ -183,6 +193,7 @@ export class NeighbourMap {
 
   hasCard() {
     const { focus, card } = this;
+    if (!this.scene.drawn.length) return true;
     return Boolean(card) && (focus.row !== undefined || `${card.position}` === `${focus.at}`);
   }
 
@@ -215,17 +226,24 @@ export class NeighbourMap {
     const grid = this.regions.paint(context, view, k, theme);
     const lines = this.kept.links ? this.links.paint(context, view, k, theme) : 0;
     const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
-    part.notes.textContent = part.notes.title = notes.join(" ") || HINT;
+    const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
+    part.notes.textContent = this.pad.hint || notes.join(" ") || hint;
     Object.assign(part.ground.dataset, { regions: grid ? `${k} ${grid.low} ${grid.high}` : "", lines });
   }
 
   drawSelection() {
     const { part, theme, focus, k } = this;
+    const strokes = this.pad.marks(view, theme);
+    if (!this.scene.drawn.length) {
+      [part.place.hidden, part.name.textContent] = [true, ""];
+      part.marks.replaceChildren(...strokes);
+      return this.panel.say("The sketch is empty. Click or drag on the map to add points.");
+    }
     const card = this.card?.rows && this.card;
     const onRow = focus.row !== undefined;
     const marks = selectionMarks(view, theme, focus, card || (onRow && this.links.of(focus.row)), card, k);
     if (onRow && this.query) marks.unshift(queryMark(view, theme, this.queryPixel()));
-    part.marks.replaceChildren(...marks);
+    part.marks.replaceChildren(...marks, ...strokes);
     if (card) this.panel.show(card, k);
     else if (this.card) {
       this.panel.say(this.card.problem);

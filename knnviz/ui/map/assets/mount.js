@@ -27,6 +27,7 @@ export async function mount({ parentElement, data, setStateValue, setTriggerValu
   const shown = mounted.get(parentElement);
   if (data.kind === "chart") return shown.show(data, setTriggerValue);
   shown.onKeep = (kept) => setStateValue("kept", { ...kept, revision: data.revision });
+  shown.pad.onStrokes = (strokes) => setStateValue("strokes", strokes);
   shown.show(data, askOver(new URL(`../ask/${data.token}`, import.meta.url)));
 }
 

@@ -18,11 +18,16 @@ export class Regions {
   }
 
   /** Ask for grids over the view as it now is. Until they come, the old ones are stretched to fit. */
-  refresh({ clear = false } = {}) {
-    if (clear) this.grids = [];
+  refresh(delay = 90) {
     this.stale = true;
     clearTimeout(this.timer);
-    this.timer = setTimeout(this.fetch, clear ? 0 : 90);
+    this.timer = setTimeout(this.fetch, delay);
+  }
+
+  /** For a new model. */
+  restart(keepMeanwhile) {
+    if (!keepMeanwhile) this.grids = [];
+    this.refresh(0);
   }
 
   async fetchGrids() {
@@ -34,6 +39,7 @@ export class Regions {
     for (const reach of k > FINE_K ? reaches.toReversed() : reaches) {
       const grid = await ask({ ask: "regions", k: reach, low, high, width, height }).catch(() => null);
       if (!grid || scene !== this.map.scene) return;
+      if (scene !== this.scene) [this.scene, this.grids] = [scene, []];
       this.grids[reaches.indexOf(reach)] = grid;
       this.map.redraw("ground");
       if (this.stale) return;

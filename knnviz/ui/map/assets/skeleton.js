@@ -17,6 +17,7 @@ const MARKUP = `
     <button data-part="near" title="Fill the view with the selection and its neighbours.">Zoom to neighbours</button>
     <button data-part="reset" title="Show every point again.">Reset</button>
   </div>
+  <div data-part="pad" class="kv-bar" hidden></div>
   <div data-part="legend" class="kv-legend"></div>
   <div data-part="frame" class="kv-frame">
     <div class="kv-layer" style="${INSET}"><canvas data-part="ground"></canvas></div>

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench
+
+run: .venv/to-run
+	$(BIN)/knnviz $(ARGS)
+
+test: .venv/to-test
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/to-check
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# BLAS picks its own kernel, for the peers and for knnviz alike.
+bench: .venv/to-bench
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ARGS)
+
+.venv/to-run: requirements.txt pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/to-test: .venv/to-run
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	touch $@
+
+.venv/to-check .venv/to-bench: .venv/to-%: .venv/to-test
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,136 @@
+"""An inspection's findings, and the evidence for them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from knnviz.analysis.folds import SEED
+from knnviz.analysis.inspection import Report
+from knnviz.analysis.plane import Plane, default_plane
+from knnviz.data.cells import cell_text
+from knnviz.data.dataset import holds_numbers
+from knnviz.figures import theme
+from knnviz.figures.curves import Trace
+from knnviz.figures.scatters import coloured_points, on_plane, points, segments
+
+MOST_POINTS, MOST_MARKED = 4000, 500
+_MOST_CLASSES, _MOST_IN_LEGEND = 30, 10
+_MARKS = {
+    "suspect_labels": ("Suspect labels", "circle-open"),
+    "outliers": ("Outliers", "square-open"),
+    "duplicates": ("Duplicates", "diamond-open"),
+}
+_MARK = theme.COLOURS[4]
+_SHADES = [theme.faint(theme.ACCENT, 0.04), theme.faint(theme.ACCENT, 0.8)]
+
+
+def report_figure(report: Report) -> go.Figure:
+    """Every row on a map, with the flagged ones marked."""
+    plane, everything = default_plane(report.space, report.features), np.arange(len(report.features))
+    positions = plane.positions(report.features)
+    traces = _dots(report, positions, everything)
+    traces += [_marks(positions, kind, rows) for kind, rows in report.positions.items() if len(rows)]
+    return on_plane([_renumbered(trace, report.row_labels) for trace in traces], plane)
+
+
+def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near: np.ndarray) -> go.Figure:
+    """As many rows as stay quick to draw, with one kind of finding marked and one row joined to its neighbours."""
+    positions, marked = plane.positions(report.features), report.positions[kind][:MOST_MARKED]
+    some = np.random.default_rng(SEED).permutation(len(positions))[:MOST_POINTS]
+    traces = _dots(report, positions, np.unique(np.r_[some, marked, near]))
+    traces += [_marks(positions, kind, marked)] if len(marked) else []
+    traces = [_renumbered(trace, report.row_labels) for trace in traces]
+    if row is not None:
+        links = segments(np.tile(positions[row], (len(near), 1)), positions[near]) | {"showlegend": False}
+        name = f"Row {report.row_labels[row]}"
+        star = points(positions, name, np.array([row]), symbol="star", size=17, color=_MARK)
+        traces += [links, _renumbered(star, report.row_labels)]
+    figure = on_plane(traces, plane, showlegend=True)
+    return figure.update_yaxes(
+        title_text=theme.literal(plane.titles[1].replace("Principal component", "Component"))
+    )
+
+
+def _dots(report: Report, positions: np.ndarray, rows: np.ndarray) -> list[Trace]:
+    target = report.target if report.target and report.target.width <= _MOST_CLASSES else None
+    traces = coloured_points(positions[rows], target and target.take(rows))
+    for trace in traces:
+        trace["customdata"] = rows[trace["customdata"]]
+        trace["marker"] |= {"size": 6 if len(rows) < 1000 else 4, "opacity": 0.75}
+        trace.setdefault("showlegend", len(traces) <= _MOST_IN_LEGEND)
+    return traces
+
+
+def _marks(positions: np.ndarray, kind: str, rows: np.ndarray) -> Trace:
+    name, symbol = _MARKS[kind]
+    return points(positions, name, rows, symbol=symbol, size=12, color=_MARK, line={"width": 1.5})
+
+
+def _renumbered(trace: Trace, labels: pd.Index) -> Trace:
+    names = labels[trace["customdata"]].tolist()
+    return trace | {"customdata": names if labels.dtype.kind in "iu" else list(map(theme.literal, names))}
+
+
+def overlap_figure(overlap: pd.DataFrame) -> go.Figure:
+    """Shaded by the cells off the diagonal, which would otherwise be lost beside it."""
+    classes = np.sort(np.argsort(np.diag(overlap), kind="stable")[:_MOST_CLASSES])
+    shares = overlap.to_numpy()[np.ix_(classes, classes)]
+    mixing = shares * (1 - np.eye(len(classes)))
+    cells = {
+        "type": "heatmap",
+        "z": mixing,
+        "zmin": 0,
+        "zmax": max(mixing.max(), 0.1),
+        "text": [[f"{share:.0%}" if share >= 0.005 else "" for share in row] for row in shares],
+        "texttemplate": "%{text}",
+        "hoverinfo": "skip",
+    }
+    style = {"colorscale": _SHADES, "showscale": False, "xgap": 2, "ygap": 2}
+    ticks = _ticks(np.arange(len(classes)), [cell_text(label) for label in overlap.index[classes]])
+    some = f" (the {_MOST_CLASSES} most mixed)" if len(classes) < len(overlap) else ""
+    x, y = theme.titled("Class of its neighbours", **ticks), theme.titled(f"Class of a row{some}", **ticks)
+    return theme.figure([cells | style], x, y | {"autorange": "reversed"})
+
+
+def pictures_figure(pictures: np.ndarray, captions: list[str]) -> go.Figure:
+    """Square pictures, shape (count, side, side), in a strip."""
+    count, side, _ = pictures.shape
+    strip = np.hstack(list(np.pad(pictures, ((0, 0), (0, 0), (0, side // 2)), constant_values=np.nan)))
+    shades = [theme.faint(theme.ACCENT, 0.06), theme.faint(theme.ACCENT, 1)]
+    cells = {"type": "heatmap", "z": strip, "colorscale": shades, "showscale": False, "hoverinfo": "skip"}
+    x = _ticks(np.arange(count) * (side + side // 2) + (side - 1) / 2, captions)
+    y = {"visible": False, "autorange": "reversed", "scaleanchor": "x", "fixedrange": True}
+    return theme.figure([cells], x, y, margin={"l": 0, "r": 0, "t": 0, "b": 24})
+
+
+def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figure:
+    """How often each value occurs or, given a target, the one against the other."""
+    if target is not None:
+        some = slice(None, None, -(-len(column) // MOST_POINTS))
+        (x, across), (y, up) = _axis(column.iloc[some]), _axis(target.iloc[some])
+        marker = {"color": theme.ACCENT, "opacity": 0.5}
+        return theme.figure(
+            [{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}], across, up
+        )
+    x, across = _axis(column)
+    bars = pd.Series(x).value_counts()
+    if len(bars) > 60:
+        heights, edges = np.histogram(x[~np.isnan(x)], 60)
+        bars = pd.Series(heights, edges[:-1] + np.diff(edges) / 2)
+    trace = {"type": "bar", "x": bars.index, "y": bars.to_numpy(), "marker": {"color": theme.ACCENT}}
+    return theme.figure([trace], across, theme.titled("Rows"))
+
+
+def _axis(column: pd.Series) -> tuple[np.ndarray, dict[str, Any]]:
+    if holds_numbers(column):
+        return column.to_numpy(float, na_value=np.nan), theme.titled(column.name)
+    codes, levels = pd.factorize(column, use_na_sentinel=False)
+    names = [cell_text(level) or "missing" for level in levels[:_MOST_CLASSES]]
+    return codes * 1.0, theme.titled(column.name, **_ticks(np.arange(len(names)), names))
+
+
+def _ticks(places: np.ndarray, names: list[str]) -> dict[str, Any]:
+    texts = [theme.literal(name[:28]) for name in names]
+    return {"tickvals": places.tolist(), "ticktext": texts, "showgrid": False, "fixedrange": True}

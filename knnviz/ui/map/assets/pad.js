@@ -1,0 +1,137 @@
+/** The sketch pad's tools. A stroke shows at once, and goes to Python when the hand lifts. */
+
+import { html, marker, svg, swatch } from "./dom.js";
+
+const TOOLS = {
+  add: ["Add", "Click to add a point, or drag to paint a cloud."],
+  move: ["Move", "Drag a point."],
+  relabel: ["Relabel", "Click or sweep over points to give them the chosen target."],
+  erase: ["Erase", "Click or sweep over points to remove them."],
+  look: ["Query", "Place the query, pin a point, or pan."],
+};
+const SPRAY = { spacing: 9, spread: 16 };
+const SWEEP_REACH = 13;
+
+function radio(name, checked, title, onchange, ...label) {
+  const input = Object.assign(html("input", { type: "radio", name }), { checked, onchange });
+  return html("label", { title }, input, html("span", {}, ...label));
+}
+
+// Kept across pages, like the sketch itself.
+const chosen = { tool: "add", brush: 0, value: 0 };
+
+export class Pad {
+  /** Strokes that Python has not yet been seen to apply, and the last number given to one. */
+  pending = [];
+  count = 0;
+  /** Strokes that the scene on screen does not yet show. */
+  ghosts = [];
+  onStrokes = () => {};
+
+  /** @param {import("./map.js").NeighbourMap} map */
+  constructor(map) {
+    this.map = map;
+  }
+
+  get drawing() {
+    return Boolean(this.settings) && chosen.tool !== "look";
+  }
+
+  get hint() {
+    return this.drawing ? TOOLS[chosen.tool][1] : "";
+  }
+
+  /** `settings` come from `sketching.pad`, and are null when the data is not a sketch. */
+  offer(settings) {
+    const bar = this.map.part.pad;
+    const look = JSON.stringify([settings?.brushes, settings?.takesValue]);
+    this.settings = settings;
+    bar.hidden = !settings;
+    if (!settings) return;
+    this.count = Math.max(this.count, settings.applied);
+    this.pending = this.pending.filter(({ number }) => number > settings.applied);
+    if (look !== this.look) bar.replaceChildren(...this.controls(settings));
+    this.look = look;
+    [this.undo.disabled, this.redo.disabled] = [!settings.canUndo, !settings.canRedo];
+  }
+
+  controls({ brushes, takesValue }) {
+    if (chosen.brush >= brushes.length) chosen.brush = 0;
+    const choose = (changes) => () => (Object.assign(chosen, changes), this.map.redraw("ground"));
+    const tools = Object.entries(TOOLS)
+      .filter(([tool]) => tool !== "relabel" || takesValue || brushes.length)
+      .map(([tool, [label, help]]) => radio("kv-tool", tool === chosen.tool, help, choose({ tool }), label));
+    const targets = brushes.map((style, brush) => radio("kv-brush", brush === chosen.brush, "The class to draw.", choose({ brush }), swatch(style), style.label));
+    if (takesValue) {
+      const input = html("input", { type: "number", step: "any", value: chosen.value, "aria-label": "Target", title: "The target to draw." });
+      input.oninput = () => (chosen.value = input.valueAsNumber || 0);
+      targets.push(input);
+    }
+    [this.undo, this.redo] = [["undo", "Undo", "Ctrl+Z"], ["redo", "Redo", "Ctrl+Shift+Z"]].map(([tool, label, title]) =>
+      Object.assign(html("button", { title }, label), { onclick: () => this.send({ tool }) }),
+    );
+    const group = (label, items) => html("span", { class: "kv-choices", role: "group", "aria-label": label }, ...items);
+    return [group("Tool", tools), group("Target", targets), this.undo, this.redo];
+  }
+
+  send(stroke) {
+    this.pending.push(Object.assign(stroke, { number: ++this.count }));
+    this.onStrokes([...this.pending]);
+  }
+
+  /** Drop the previews of strokes that the scene now shows. */
+  settle() {
+    this.ghosts = this.ghosts.filter(({ number }) => !(number <= this.settings?.applied));
+  }
+
+  /** The gesture that a press starts, for `draggable`. */
+  begin(start) {
+    const { view, scene } = this.map;
+    const { tool } = chosen;
+    const stroke = { tool, places: [], brush: this.settings.brushes.length ? chosen.brush : chosen.value };
+    const placeOf = (row) => [...scene.positions.subarray(2 * row, 2 * row + 2)];
+    let [step, last] = [null, start];
+    if (tool === "move") {
+      const row = view.rowAt(start, SWEEP_REACH);
+      if (row === null) return null;
+      stroke.places = [placeOf(row), placeOf(row)];
+      step = (pixel) => (stroke.places[1] = view.toRounded(pixel));
+    } else if (tool === "add") {
+      stroke.places.push(view.toRounded(start));
+      const scatter = () => SPRAY.spread * Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
+      step = (pixel) => stroke.places.push(view.toRounded(pixel.map((value) => value + scatter())));
+    } else {
+      const swept = new Set();
+      step = ([x, y]) => {
+        for (const row of scene.drawn) if (Math.hypot(view.ofRow(row)[0] - x, view.ofRow(row)[1] - y) <= SWEEP_REACH) swept.add(row);
+        stroke.places = [...swept].map(placeOf);
+      };
+      const row = view.rowAt(start, SWEEP_REACH); // A click takes one point; only a sweep takes all in reach.
+      if (row !== null) stroke.places = [...swept.add(row)].map(placeOf);
+    }
+    this.ghosts.push(stroke);
+    this.map.hover(null);
+    this.map.redraw();
+    const move = (pixel) => {
+      const [from, length] = [last, Math.hypot(pixel[0] - last[0], pixel[1] - last[1])];
+      for (let along = SPRAY.spacing; along <= length; along += SPRAY.spacing) {
+        step((last = from.map((value, i) => value + ((pixel[i] - value) * along) / length)));
+      }
+      if (tool === "move") step(pixel);
+      this.map.redraw();
+    };
+    return { move, end: () => this.send(stroke) };
+  }
+
+  marks(view, theme) {
+    return this.ghosts.flatMap(({ tool, places, brush }) => {
+      const pixels = places.map(view.toPixel);
+      if (tool === "move") {
+        const line = svg("path", { d: `M${pixels.join("L")}`, stroke: theme.ink, "stroke-dasharray": "3 3" });
+        return [line, marker({ colour: theme.ink, symbol: "circle-open" }, ...pixels[1], 6)];
+      }
+      const style = (tool !== "erase" && this.settings?.brushes[brush]) || { colour: theme.ink, symbol: tool === "erase" ? "x" : "circle" };
+      return pixels.map((pixel) => marker(style, ...pixel, 5.5));
+    });
+  }
+}

@@ -1,0 +1,36 @@
+"""Does KNN work on this data, with which settings, and how sure is that?"""
+
+import streamlit as st
+
+from knnviz.errors import InputError
+from knnviz.ui import scene, scoring, words
+from knnviz.ui.views.choose_k import compare, mistakes, predict, settings, summary, takeaway
+
+_TABS = {
+    "Error against k": summary.render,
+    "Mistakes": mistakes.render,
+    "Compare settings": compare.render,
+    "Predict new rows": predict.render,
+    "Take it away": takeaway.render,
+}
+
+
+def render() -> None:
+    shown = scene.current()
+    if shown.target is None:
+        words.note(
+            "This data has no target, so there is nothing to predict. Choose one on the Data page, or label the points."
+        )
+        return
+    settings.render(shown)
+    curve = scoring.curve(shown, scoring.sample_size(shown))
+    k = min(shown.choices.k, len(curve.k))
+    for tab, show in zip(
+        st.tabs(list(_TABS), key="choose_tab", on_change="rerun"), _TABS.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                try:
+                    show(shown, curve, k)
+                except InputError as error:
+                    words.error(str(error))

@@ -1,0 +1,82 @@
+"""Which held-out rows go wrong at the chosen k."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from knnviz.analysis.curve import ErrorCurve
+from knnviz.analysis.predictions import Predictions
+from knnviz.data.cells import cell_text
+from knnviz.errors import counted
+from knnviz.figures.mistakes import confusion_figure, fit_figure, shown_classes
+from knnviz.ui import grids, scoring, state, words
+from knnviz.ui.map.component import chart
+from knnviz.ui.scene import Scene
+
+_HEIGHT = "max(320px, 100vh - 330px)"
+
+
+def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
+    held_out = scoring.predictions(shown, curve, k)
+    assert held_out.actual is not None
+    left, right = st.columns(2, gap="medium")
+    if held_out.labels is None:
+        with left:
+            chart(
+                fit_figure(held_out, str(shown.data.target)),
+                "predicted_against_actual",
+                "Predicted against actual",
+                height=_HEIGHT,
+            )
+        listed, title = (
+            np.argsort(-np.abs(held_out.predicted - held_out.actual), kind="stable"),
+            "The held-out rows, worst first",
+        )
+    else:
+        with left:
+            chart(
+                confusion_figure(held_out),
+                "confusion_matrix",
+                "Confusion matrix",
+                height=_HEIGHT,
+                on_click=lambda point: _pick(shown, held_out, point),
+            )
+        listed, title = _in_cell(shown, held_out)
+    with right:
+        words.lead(f"{title}, at k = {k}")
+        words.small(
+            ("Click a cell of the matrix to list its rows. " if held_out.labels is not None else "")
+            + "Click a row to open it in Explore."
+        )
+        _rows(shown, held_out, listed[:5000])
+
+
+def _pick(shown: Scene, held_out: Predictions, point: dict[str, Any]) -> None:
+    st.session_state.cell = shown.data.digest, *shown_classes(held_out)[[point["y"], point["x"]]]
+
+
+def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
+    digest, actual, predicted = st.session_state.get("cell", (None, 0, 0))
+    if digest != shown.data.digest or held_out.labels is None:
+        wrong = np.flatnonzero(held_out.actual != held_out.predicted)
+        return wrong, f"{counted(len(wrong), 'row')} of {len(held_out.rows):,} predicted wrongly"
+    inside = np.flatnonzero((held_out.actual == actual) & (held_out.predicted == predicted))
+    was, called = (cell_text(held_out.labels[i]) for i in (actual, predicted))
+    return inside, f"{counted(len(inside), 'row')} of {was} predicted as {called}"
+
+
+def _rows(shown: Scene, held_out: Predictions, listed: np.ndarray) -> None:
+    data, outcome = shown.data, held_out.to_frame().iloc[listed][["actual", "predicted"]]
+    table = grids.side_by_side(outcome, data.table.iloc[outcome.index].drop(columns=data.target))
+    picked = grids.show(
+        table,
+        on_select="rerun",
+        selection_mode="single-cell",
+        row_height=28,
+        height=min(360, 38 + 28 * len(table)),
+        alt="Held-out rows",
+    )
+    if cells := picked.selection.cells:
+        state.update(row=int(table.index[cells[0][0]]))
+        st.switch_page(st.session_state.pages["explore"])

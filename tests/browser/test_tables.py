@@ -1,0 +1,114 @@
+import numpy as np
+from playwright.sync_api import expect
+
+import knnviz as kv
+from tests.browser.driving import choose, go_to, idle, upload
+
+RANDOM = np.random.default_rng(0)
+MESSY = (
+    "Staff survey;;;;\r\n\r\nId;größe;salary;team;class;\r\n"
+    + "".join(
+        f"P{i:02};{1.5 + RANDOM.random():.2f};{'NA' if i == 3 else RANDOM.integers(20, 90) * 1000};{'xy'[i % 2]};{'' if i == 5 else ['früh', 'spät'][i // 20]};\r\n".replace(
+            ".", ","
+        )
+        for i in range(40)
+    )
+).encode("cp1252")
+HEADER, LABEL = "<b>x</b> ![a](http://127.0.0.1:9/a.png) $y$", "<img src=x onerror=alert(1)>"
+MARKED = (
+    f"{HEADER},**b**,label\n"
+    + "".join(f"{i * 7 % 11}.5,{i * i}.5,{[LABEL, '_i_ :smile:'][i % 2]}\n" for i in range(30))
+).encode()
+
+
+def opened(explore, name, content):
+    shown = explore()
+    with shown.changing():
+        upload(shown.page, name, content)
+    return shown
+
+
+def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
+    shown, data = opened(explore, "staff.csv", MESSY), kv.load(MESSY)
+    reading = f"Error rate at k = 5: {kv.error_curve(kv.KNNClassifier(scaling='standard'), data.X, data.y).error[4]:.1%}"
+    expect(shown.part("reading")).to_contain_text(reading)
+    expect(shown.part("legend")).to_have_text("frühspätNo target (1)")
+    shown.part("find").fill("p05")
+    shown.part("find").press("Enter")
+    expect(shown.part("name")).to_have_text("P05, class: unknown")
+    why = kv.explain(kv.KNNClassifier(scaling="standard").fit(data.X, data.y), data.X.iloc[[5]])
+    assert shown.settled().highlighted() == why.neighbors.index.tolist()
+    expect(shown.part("details")).to_contain_text(
+        f"{why.columns.index[0]} supplies {why.columns.iloc[0]:.0%}"
+    )
+    assert "?" not in shown.page.url
+
+    upload(shown.page, "photo.csv", bytes(range(256)) * 9)
+    expect(shown.page.get_by_role("alert")).to_contain_text("photo.csv was not opened. The file is binary")
+    expect(shown.part("reading")).to_contain_text(reading)
+    stranger = explore().page
+    stranger.get_by_role("combobox", name="Data").click()
+    expect(stranger.get_by_role("option", name="Wine")).to_be_visible()
+    expect(stranger.get_by_role("option", name="staff")).to_have_count(0)
+
+
+def test_the_data_page_edits_what_was_guessed(explore):
+    shown = opened(explore, "staff.csv", MESSY)
+    page = shown.page
+    go_to(page, "Data")
+    expect(page.get_by_text("Numbers are read with a decimal comma.")).to_be_visible()
+    box = page.locator('[data-testid="stDataFrame"]').first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] - 40, box["y"] + 35 + 28 * 2.5)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill("-999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text('In "salary", as asked, these count as missing')).to_be_visible()
+    choose(page, "Target", "salary")
+    go_to(page, "Explore")
+    expect(shown.part("verdict")).to_contain_text("Predicted salary")
+    go_to(page, "Data")
+    choose(page, "Target", "No target")
+    go_to(page, "Explore")
+    expect(shown.part("reading")).to_contain_text("Median distance")
+
+
+def test_pasted_cells_that_are_ambiguous_can_be_settled_by_hand(visit):
+    page = visit("data")
+    page.get_by_role("button", name="Paste cells").click()
+    page.get_by_role("textbox").fill("a\tb\tkind\n1,250\t2\tx\n3,500\t5\ty\n2,125\t9\tx\n")
+    page.get_by_role("button", name="Read the cells").click()
+    expect(page.get_by_role("alert")).to_contain_text("decimal")
+    page.keyboard.press("Escape")
+    idle(page)
+    choose(page, "Decimal mark", "Comma")
+    expect(page.get_by_text("pasted.txt: 3 rows, 3 columns")).to_be_visible()
+
+
+def test_markup_in_a_file_shows_as_typed(explore):
+    shown = opened(explore, "**f**.csv", MARKED)
+    page = shown.page
+
+    def holds_no_markup():
+        idle(page)
+        assert (
+            page.locator(
+                '[data-testid="stApp"] :is(img, .katex, a[href*="a.png"], tspan[style*="bold"])'
+            ).count()
+            == 0
+        )
+
+    expect(shown.part("plot").locator(".xtitle")).to_have_text(HEADER)
+    expect(shown.part("legend")).to_have_text(LABEL + "_i_ :smile:")
+    expect(shown.part("head")).to_contain_text(HEADER)
+    holds_no_markup()
+    go_to(page, "Data")
+    expect(page.get_by_text("**f**.csv: 30 rows")).to_be_visible()
+    holds_no_markup()
+    go_to(page, "Choose k")
+    expect(page.get_by_text(f"Distance uses {HEADER} and **b**.")).to_be_visible()
+    page.get_by_role("tab", name="Mistakes").click()
+    expect(page.locator("g.ytick").first).to_contain_text("<img src=x")
+    for tab in ("Compare settings", "Predict new rows", "Take it away"):
+        holds_no_markup()
+        page.get_by_role("tab", name=tab).click()
+    holds_no_markup()

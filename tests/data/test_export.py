@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import knnviz as kv
+from knnviz.data.export import csv_bytes
+from knnviz.data.loading import ReadOptions
+from knnviz.data.matching import read_like
+from knnviz.data.sketch import blank_sketch, sketch_of
+
+
+def test_formulas_stay_text_and_come_back_as_typed():
+    table = pd.DataFrame({"=sum": ["=1+1", "+cmd", "-", "@é", "-1.5"], "n": [-1.5, 2, 3, 4, 9]})
+    saved = csv_bytes(table)
+    assert saved.decode() == "\ufeff'=sum,n\r\n'=1+1,-1.5\r\n'+cmd,2.0\r\n'-,3.0\r\n'@é,4.0\r\n-1.5,9.0\r\n"
+    assert kv.load(saved, None).table.equals(table)
+
+
+@pytest.mark.parametrize("kind", ["uniform", "moons", "curve"])
+def test_a_sketch_loads_back_unchanged(kind):
+    data = kv.generate(kind, 30)
+    labels = np.unique(data.y) if data.task == "classification" else None
+    sketch = sketch_of(data, tuple(data.X), data.table.iloc[:, :2].to_numpy(), labels)
+    again = kv.load(csv_bytes(sketch.table))
+    assert again.X.equals(data.X)
+    assert (again.task, again.target) == (data.task, data.target)
+    assert data.y is None or again.y.equals(data.y)
+
+
+def test_a_new_stroke_ends_what_could_be_redone():
+    one = blank_sketch().added(np.array([[0.1, 0.2]]), "A")
+    two = one.added(np.array([[0.3, 0.4]]), "B")
+    assert two.undone().redone().table is two.table
+    assert two.undone().erased(np.array([[0.1, 0.2]])).redone().table.empty
+    assert one.erased(np.array([[0.9, 0.9]])) is one
+
+
+def test_a_second_file_is_read_like_the_first():
+    known = pd.DataFrame(
+        {"size": [1.5, 2.0], "zone": ["1", "2b"], "sex": ["male", "female"], "gene": ["AA", "Aa"]}
+    )
+    raw = b"gene;sex;zone;size;extra\naa;Male;1;1,250;x\nAa;other;1;-9;y\n"
+    new = read_like(known, raw, "new.csv", ReadOptions(header=True, decimal=","), {"size": ["-9"]}).table
+    assert new[["gene", "sex", "zone"]].to_numpy().tolist() == [["aa", "male", "1"], ["Aa", "other", "1"]]
+    assert new["size"].tolist() == pytest.approx([1.25, np.nan], nan_ok=True)
+
+
+def test_more_marks_for_a_gap():
+    data = kv.load(
+        b"age,town,class\n-999,none,a\n31,Bath,b\n45,York,a\n", missing={"age": [-999], "town": ["none"]}
+    )
+    assert data.table.isna().sum().tolist() == [1, 1, 0]

@@ -1,0 +1,12 @@
+import pytest
+import streamlit as st
+
+from knnviz.ui import cache, waiting
+
+
+@pytest.fixture(autouse=True)
+def session(monkeypatch):
+    """A new visitor and an empty cache, with no server."""
+    st.session_state.clear()
+    monkeypatch.setattr(cache, "_store", cache.Store(cache.MOST_BYTES))
+    waiting.reserve_place()

@@ -1,0 +1,100 @@
+import io
+import json
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import knnviz as kv
+from knnviz.analysis import findings
+from knnviz.data.export import csv_bytes
+from knnviz.engine.index import Index
+from knnviz.ui import scene, scoring, state
+from knnviz.ui.choices import Choices
+from knnviz.ui.every_row import every_row
+from knnviz.ui.map import answers, boards
+from knnviz.ui.scene import Scene
+
+
+def test_the_test_set_plays_no_part_in_the_curve_or_the_map():
+    data, choices = kv.load("wine"), Choices(data="wine", test=30, scaling="standard", drop_outliers=True)
+    first = Scene(data, choices)
+    table = data.table.copy()
+    table.iloc[first.test_rows, :-1] *= -1000
+    table.iloc[first.test_rows, -1] = "class_0"
+    second = Scene(kv.load(table, "cultivar"), choices)
+    assert second.axes == first.axes
+    assert_allclose(scoring.curve(second, None).error, scoring.curve(first, None).error)
+    assert_allclose(second.model.index.points, first.model.index.points)
+
+
+def test_on_noise_the_test_score_stays_at_chance_whatever_was_tuned():
+    tuned, tested, praised = [], [], 0
+    for seed in range(16):
+        data = kv.generate("uniform", 200, dimensions=4, noise=0.5, random_state=seed)
+        scenes = [
+            Scene(data, Choices(columns="all", test=50, metric=m, weights=w, max_k=30))
+            for m in ("euclidean", "cosine")
+            for w in ("uniform", "distance")
+        ]
+        best, curve = min(
+            ((each, scoring.curve(each, None)) for each in scenes), key=lambda pair: pair[1].error.min()
+        )
+        tuned.append(curve.error.min())
+        tested.append(scoring.test_curve(best, curve).error[curve.best_k - 1])
+        praised += findings.verdict(scoring.curve(scenes[0], None)).startswith("KNN beats")
+    assert np.mean(tested) == pytest.approx(0.5, abs=0.03)
+    assert np.mean(tuned) < 0.44
+    assert praised <= 3
+
+
+@pytest.mark.parametrize(
+    "change", [{"k": 9}, {"weights": "distance"}, {"x": "petal width (cm)"}, {"pca": True}, {"row": 3}]
+)
+def test_these_changes_search_nothing_again(change):
+    def draw():
+        answers.links(boards.for_scene(scene.current()), {"page": 0})
+
+    state.start_from(Choices(columns="all"))
+    draw()
+    state.update(**change)
+    with patch.object(Index, "search", autospec=True, side_effect=Index.search) as search:
+        draw()
+    assert search.call_count == 0
+
+
+def test_every_row_is_exported_with_a_prediction_that_did_not_see_it():
+    table = kv.generate("blobs", 40).table.assign(id=[f"=P{i}" for i in range(40)], predicted=1.0)
+    table.loc[7, "class"] = None
+    shown = Scene(kv.load(table, "class", roles={"predicted": "ignored"}), Choices(test=25))
+    saved = pd.read_csv(io.BytesIO(csv_bytes(every_row(shown, scoring.curve(shown, None), 3)())))
+    assert saved["use"].value_counts().to_dict() == {"held out": 29, "test set": 10, "no target": 1}
+    assert saved["predicted (2)"].notna().all()
+    near = saved[["neighbour 1", "neighbour 2", "neighbour 3"]]
+    assert near.stack().str.startswith("'=P").all()
+    assert near.isin(set(saved["id"][saved["use"] == "held out"])).all(axis=None)
+    assert not near.eq(saved["id"], axis=0).any(axis=None)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"[]",
+        b'{"ask": "card", "row": 150}',
+        b'{"ask": "card", "at": [1]}',
+        b'{"ask": "regions", "k": 9999}',
+    ],
+)
+def test_an_odd_question_gets_a_sentence(body):
+    with pytest.raises(kv.InputError):
+        answers.answer(boards.for_scene(scene.current()), body)
+
+
+def test_a_query_on_principal_components_stands_where_it_was_put():
+    state.start_from(Choices(data="wine", pca=True, scaling="standard"))
+    board, place = boards.for_scene(scene.current()), np.array([[1.5, -2.0]])
+    assert_allclose(board.plane.positions(board.plane.rows_at(place, board.typical)), place)
+    assert answers.answer(board, json.dumps({"ask": "card", "at": [1.5, -2]}).encode())[0]
