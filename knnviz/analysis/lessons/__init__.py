@@ -1,0 +1,1 @@
+"""The numbers behind the Learn page, a module a lesson."""

@@ -1,0 +1,42 @@
+"""What columns of pure noise do to neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnviz.analysis.lessons.fitting import search, two_classes
+from knnviz.engine.votes import vote
+
+ROWS, TESTS, MOST_K = 200, 500, 25
+NOISE_COLUMNS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+# The classes' centres lie this far either side of 0 in both useful columns. Every column has noise of size 1.
+OFFSET = 1.1
+
+
+@dataclass(frozen=True, eq=False)
+class Crowding:
+    """The last four arrays have an entry for each count in NOISE_COLUMNS."""
+
+    points: np.ndarray  # (rows, 2) the useful columns
+    classes: np.ndarray
+    query: np.ndarray  # (2,) one test point
+    neighbours: np.ndarray  # (counts, k) of that point
+    error: np.ndarray  # (counts, k) on the test points
+    nearest: np.ndarray  # (counts,) a test point's least distance over its mean distance, averaged
+    farthest: np.ndarray  # (counts,) likewise its greatest
+
+
+def add_noise(seed: int = 0) -> Crowding:
+    classes = np.arange(ROWS + TESTS) % 2
+    table = np.random.default_rng(seed).normal(size=(len(classes), 2 + NOISE_COLUMNS[-1]))
+    table[:, :2] += OFFSET * (2 * classes[:, None] - 1)
+    target, tests = two_classes(classes[:ROWS]), table[ROWS:]
+    shown = search(tests[:, :2], None, np.full((1, 2), OFFSET), 1).rows[0, 0]  # Typical of its class.
+    measured = []
+    for count in NOISE_COLUMNS:
+        found = search(table[:ROWS, : 2 + count], target, tests[:, : 2 + count], ROWS)
+        wrong = vote(found, target, "uniform").predicted[:, :MOST_K] != classes[ROWS:, None]
+        relative = (found.distances / found.distances.mean(axis=1, keepdims=True)).mean(axis=0)
+        measured.append((found.rows[shown, :MOST_K], wrong.mean(axis=0), relative[0], relative[-1]))
+    columns = map(np.array, zip(*measured, strict=True))
+    return Crowding(table[:ROWS, :2].copy(), classes[:ROWS], tests[shown, :2].copy(), *columns)

@@ -1,0 +1,98 @@
+"""Small k against large k, on a mixture whose Bayes boundary and error are known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnviz.analysis.curve import ErrorCurve, score
+from knnviz.analysis.folds import make_folds
+from knnviz.analysis.lessons.fitting import search, two_classes
+from knnviz.analysis.lessons.mixture import Mixture
+from knnviz.analysis.lessons.outlines import class_lines, zero_lines
+from knnviz.analysis.validation import Validation
+from knnviz.engine.features import code_features
+from knnviz.engine.metrics import Distance
+from knnviz.engine.votes import vote
+
+ROWS, MOST_K, REDRAWS, SEED = 200, 100, 15, 9
+# Two interlocking hooks, so that no straight line does well.
+_HOOK = np.array([[-1.5, -0.3], [-1.1, 0.9], [0.0, 1.3], [0.45, 0.3]])
+MIXTURE = Mixture(np.stack([_HOOK, -_HOOK]), spread=0.5)
+# Errors are sums over this square, outside which lies less than a thousandth of the mixture.
+REACH = 3.0
+AXIS = np.linspace(-REACH, REACH, 150)
+_COARSE_AXIS = np.linspace(-REACH, REACH, 64)
+
+
+@dataclass(frozen=True, eq=False)
+class Flexibility:
+    """One sample, fitted at every k."""
+
+    points: np.ndarray
+    classes: np.ndarray
+    regions: np.ndarray  # (k, y, x) along AXIS, true where the second class is predicted
+    curve: ErrorCurve
+    true_error: np.ndarray  # (k,) on all the points that the mixture could ever give
+    bayes_error: float
+    bayes_boundary: np.ndarray
+
+    @property
+    def best_k(self) -> int:
+        return int(self.true_error.argmin()) + 1
+
+    def boundary(self, k: int) -> np.ndarray:
+        return class_lines(self.regions[k - 1], AXIS)
+
+
+@dataclass(frozen=True, eq=False)
+class Redraws:
+    """Many samples, each fitted at every k."""
+
+    regions: np.ndarray  # (samples, k, y, x)
+    chances: np.ndarray  # (y, x) of a point falling in each cell
+
+    def boundaries(self, k: int) -> np.ndarray:
+        return np.concatenate([class_lines(regions[k - 1], _COARSE_AXIS) for regions in self.regions])
+
+    def disagreement(self, k: int) -> float:
+        """The chance that the fits to two different samples give a new point different classes."""
+        count, second = len(self.regions), self.regions[:, k - 1].sum(axis=0)
+        return float((2 * second * (count - second) / (count * (count - 1)) * self.chances).sum())
+
+
+def fit_sample(mixture: Mixture = MIXTURE, seed: int = SEED) -> Flexibility:
+    points, classes = mixture.draw(ROWS, np.random.default_rng(seed))
+    target = two_classes(classes)
+    validation = Validation(code_features(points), target, Distance(), make_folds(10, target), MOST_K)
+    regions, (first, second) = _regions(points, classes, AXIS), _chances(mixture, AXIS)
+    return Flexibility(
+        points,
+        classes,
+        regions,
+        score(validation, "uniform"),
+        true_error=np.array([first[region].sum() + second[~region].sum() for region in regions]),
+        bayes_error=float(np.minimum(first, second).sum()),
+        bayes_boundary=zero_lines(np.log(second / first), AXIS),
+    )
+
+
+def redraw(mixture: Mixture = MIXTURE, count: int = REDRAWS) -> Redraws:
+    random = np.random.default_rng(SEED + 1)
+    regions = [_regions(*mixture.draw(ROWS, random), _COARSE_AXIS) for _ in range(count)]
+    return Redraws(np.stack(regions), _chances(mixture, _COARSE_AXIS).sum(axis=0))
+
+
+def _grid(axis: np.ndarray) -> np.ndarray:
+    return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+
+
+def _chances(mixture: Mixture, axis: np.ndarray) -> np.ndarray:
+    """The chance of each class in each cell, shape (2, y, x)."""
+    density = mixture.density(_grid(axis))
+    return (density / density.sum()).reshape(2, len(axis), len(axis))
+
+
+def _regions(points: np.ndarray, classes: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    target = two_classes(classes)
+    predicted = vote(search(points, target, _grid(axis), MOST_K), target, "uniform").predicted
+    return np.ascontiguousarray(predicted.T == 1).reshape(MOST_K, len(axis), len(axis))

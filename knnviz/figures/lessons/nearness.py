@@ -1,0 +1,73 @@
+"""One query's neighbourhood, drawn several ways."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from knnviz.analysis.lessons.nearness import QUERY, Neighbourhood
+from knnviz.figures import theme
+from knnviz.figures.curves import Trace
+from knnviz.figures.lessons import slide
+
+_REACH = 1.08
+_FORMULAS = (
+    "√(Δx² + Δy²)",
+    "|Δx| + |Δy|",
+    "max(|Δx|, |Δy|)",
+    "(|Δx|<sup>p</sup> + |Δy|<sup>p</sup>)<sup>1/p</sup>",
+)
+
+
+def metrics_figure(points: np.ndarray, shown: dict[str, Neighbourhood]) -> go.Figure:
+    """Euclidean, Manhattan, Chebyshev and Minkowski, marked where they differ from the first."""
+    first, *_ = shown.values()
+    panels = [
+        slide.square(f"<b>{name}</b>", [_outline(near), *_marks(points, near, first)], _REACH, below=formula)
+        for (name, near), formula in zip(shown.items(), _FORMULAS, strict=True)
+    ]
+    spans = [(i * 0.253, i * 0.253 + 0.241) for i in range(len(panels))]
+    return _with_key(panels, spans)
+
+
+def units_figure(
+    points: np.ndarray, before: Neighbourhood, after: Neighbourhood, change: str, seen: str
+) -> go.Figure:
+    panels = [
+        slide.square(
+            "<b>Both columns in metres</b>", [_outline(before), *_marks(points, before, before)], _REACH
+        ),
+        slide.square(f"<b>{change}</b>", [_outline(after), *_marks(points, after, before)], _REACH),
+        slide.square(
+            f"<b>{seen}</b>",
+            _marks(after.seen, after, before),
+            _REACH * np.abs(after.seen).max(),
+        ),
+    ]
+    return _with_key(panels, [(0, 0.32), (0.34, 0.66), (0.68, 1)])
+
+
+def _outline(near: Neighbourhood) -> Trace:
+    closed = slide.path(np.vstack([near.outline, near.outline[:1]]), slide.BLUE, 2.5)
+    return closed | {"fill": "toself", "fillcolor": theme.faint(slide.BLUE, 0.14)}
+
+
+def _marks(points: np.ndarray, near: Neighbourhood, before: Neighbourhood) -> list[Trace]:
+    return [
+        slide.dots(np.delete(points, np.r_[near.rows, before.rows], axis=0), theme.GREY, 8),
+        slide.dots(points[np.intersect1d(near.rows, before.rows)], slide.BLUE, 14),
+        slide.dots(points[before.gained(near)], slide.PINK, 16, symbol="x"),
+        slide.dots(points[near.gained(before)], slide.ORANGE, 17, symbol="diamond"),
+        slide.star(QUERY),
+    ]
+
+
+def _with_key(panels: list[slide.Panel], spans: list[tuple[float, float]]) -> go.Figure:
+    nowhere = np.full(2, np.nan)
+    key = {
+        "Query": slide.star(nowhere),
+        "Neighbour": slide.dots(nowhere, slide.BLUE, 14),
+        "New neighbour": slide.dots(nowhere, slide.ORANGE, 17, symbol="diamond"),
+        "No longer a neighbour": slide.dots(nowhere, slide.PINK, 16, symbol="x"),
+    }
+    panels[0].traces.extend(trace | {"name": name, "showlegend": True} for name, trace in key.items())
+    below = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "itemclick": False}
+    return slide.figure(panels, spans, bottom=40, legend=slide.legend(0.5, "center") | below)
