@@ -18,7 +18,7 @@ from knnviz.figures.scatters import coloured_points, on_plane, points, segments
 MOST_POINTS, MOST_MARKED = 4000, 500
 _MOST_CLASSES, _MOST_IN_LEGEND = 30, 10
 _MARKS = {
-    "suspect_labels": ("Suspect labels", "circle-open"),
+    "suspect_labels": ("Suspects", "circle-open"),
     "outliers": ("Outliers", "square-open"),
     "duplicates": ("Duplicates", "diamond-open"),
 }
@@ -36,7 +36,7 @@ def report_figure(report: Report) -> go.Figure:
 
 
 def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near: np.ndarray) -> go.Figure:
-    """As many rows as stay quick to draw, with one kind of finding marked and one row joined to its neighbours."""
+    """As many rows as draw quickly, one kind of finding marked, and one row joined to its neighbours."""
     positions, marked = plane.positions(report.features), report.positions[kind][:MOST_MARKED]
     some = np.random.default_rng(SEED).permutation(len(positions))[:MOST_POINTS]
     traces = _dots(report, positions, np.unique(np.r_[some, marked, near]))
@@ -44,13 +44,14 @@ def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near:
     traces = [_renumbered(trace, report.row_labels) for trace in traces]
     if row is not None:
         links = segments(np.tile(positions[row], (len(near), 1)), positions[near]) | {"showlegend": False}
-        name = f"Row {report.row_labels[row]}"
-        star = points(positions, name, np.array([row]), symbol="star", size=17, color=_MARK)
-        traces += [links, _renumbered(star, report.row_labels)]
-    figure = on_plane(traces, plane, showlegend=True)
-    return figure.update_yaxes(
-        title_text=theme.literal(plane.titles[1].replace("Principal component", "Component"))
-    )
+        outline = {"color": "#222", "width": 1.5}
+        star = points(
+            positions, "Selected", np.array([row]), symbol="star", size=17, color="white", line=outline
+        )
+        traces += [links, _renumbered(star, report.row_labels) | {"showlegend": False}]
+    margin = {"l": 48, "r": 8, "t": 32, "b": 72}  # Room below for the download buttons.
+    figure = on_plane(traces, plane, showlegend=True, margin=margin, font={"size": 12})
+    return figure.update_xaxes(title_standoff=6)
 
 
 def _dots(report: Report, positions: np.ndarray, rows: np.ndarray) -> list[Trace]:

@@ -7,11 +7,13 @@ import plotly.graph_objects as go
 
 from knnviz.analysis.curve import ErrorCurve
 from knnviz.analysis.explanation import Explanation
+from knnviz.analysis.inspection import Report
 from knnviz.data.dataset import Dataset
 from knnviz.engine.neighbors import Neighbors
 from knnviz.errors import InputError
 from knnviz.figures.bars import explanation_figure
 from knnviz.figures.curves import error_figure
+from knnviz.figures.findings import report_figure
 from knnviz.figures.scatters import dataset_figure, neighbors_figure
 
 _BUILDERS: dict[type, Callable[[Any], go.Figure]] = {
@@ -19,6 +21,7 @@ _BUILDERS: dict[type, Callable[[Any], go.Figure]] = {
     Neighbors: neighbors_figure,
     ErrorCurve: lambda curve: error_figure(curve, curve.train_error),
     Explanation: explanation_figure,
+    Report: report_figure,
 }
 
 

@@ -67,9 +67,11 @@ def examine(features: Features, target: Target | None, distance: Distance, label
     suspects, overlap = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0)), None
     if target is not None and not obstacle:
         suspects, overlap = _check_target(graph, space, target)
+    outliers = find_outliers(graph, space)
     tables = {
-        "suspect_labels": _ranked(suspects),
-        "outliers": _ranked(find_outliers(graph, space)),
+        # An outlier's neighbours are too far off to judge its target; its features are the likelier fault.
+        "suspect_labels": _ranked(suspects.drop(outliers.index, errors="ignore")),
+        "outliers": _ranked(outliers),
         "duplicates": find_duplicates(graph, features, target, distance),
     }
     return Report(

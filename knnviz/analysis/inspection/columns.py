@@ -16,7 +16,7 @@ from knnviz.engine.space import Space
 from knnviz.engine.target import Target
 from knnviz.errors import counted
 
-# A column dominates when it supplies over half the distance, and this many times as much as the average other.
+# A column dominates when it supplies over half the distance, and this many times the average other's share.
 DOMINANCE = 5.0
 # A column gives the target away when it alone removes this much of the error of guessing.
 GIVEAWAY = 0.98

@@ -1,7 +1,7 @@
 """The chance that each label is wrong.
 
 Two witnesses speak for each class, neither having seen the row's own label: its neighbours, and a linear
-boundary through the whole table. How far to believe each, and how many labels are random, is fitted to the table.
+boundary through the whole table. How far to believe each, and how many labels are random, is fitted.
 """
 
 import warnings
@@ -24,7 +24,8 @@ from knnviz.engine.threads import serial_blas
 _FITTING_ROWS = 3000
 _FOLDS = 5
 _LEAST_LOG_CHANCE = -15.0
-# The prior: a percentage of random labels that is no surprise, and the belief in each witness where classes are clear.
+# The prior: a percentage of random labels that is no surprise,
+# and the belief that each witness earns where classes are clear.
 _USUAL_NOISE = 16.0
 _CLEAR_BELIEF, _BELIEF_SPREAD = np.array([8.0, 1.0]), np.array([1.0, 1.0])
 
@@ -48,7 +49,7 @@ def doubt_labels(graph: Graph, target: Target) -> tuple[np.ndarray, np.ndarray]:
     with serial_blas():
         votes = graph.poll(graph.balancing_weights, target, trust)
         doubt, _ = _weigh(votes, lambda rows: np.tile(np.log(shares), (len(rows), 1)), target, panel)
-        # Wrong labels mislead both witnesses, so the second hearing discounts the rows that the first doubted.
+        # Wrong labels mislead both witnesses, so a second hearing discounts the rows just doubted.
         trust = 1 - doubt
         votes = graph.poll(graph.balancing_weights, target, trust)
         return _weigh(votes, _boundary(graph, target, panel, trust), target, panel)
@@ -119,7 +120,8 @@ def _weigh(votes: csr_array, witness: Witness, target: Target, panel: Panel) -> 
         own = np.arange(len(rows)), target.classes[rows]
         by_accident = noise * shares[own[1]]
         doubt[rows] = by_accident * (1 - chances[own]) / ((1 - noise) * chances[own] + by_accident)
-        doubt[rows[chances[own] >= chances.max(axis=1)]] = 0  # No other class has a better claim.
+        # There is no case unless another class fits better, and the evidence halves the label's chance.
+        doubt[rows[chances[own] >= np.minimum(chances.max(axis=1), shares[own[1]] / 2)]] = 0
         chances[own] = -1
         rival[rows] = chances.argmax(axis=1)
     return doubt, rival
@@ -152,5 +154,7 @@ def _fit(evidence: np.ndarray, classes: np.ndarray, shares: np.ndarray, weights:
 def _prior(guess: np.ndarray) -> tuple[float, np.ndarray]:
     """A penalty and its slopes. A few strays among clear classes are noise; a great many are overlap."""
     noise, excess = guess[0] / _USUAL_NOISE, (guess[1:] - _CLEAR_BELIEF) / _BELIEF_SPREAD
-    penalty = noise**4 + np.log1p(excess**2).sum()
-    return penalty, np.r_[4 * noise**3 / _USUAL_NOISE, 2 * excess / (1 + excess**2) / _BELIEF_SPREAD]
+    # The logarithm stops a small table from proving that it has no noise at all.
+    penalty = noise**4 - np.log(noise) / 4 + np.log1p(excess**2).sum()
+    by_noise = (4 * noise**3 - 1 / (4 * noise)) / _USUAL_NOISE
+    return penalty, np.r_[by_noise, 2 * excess / (1 + excess**2) / _BELIEF_SPREAD]

@@ -68,7 +68,7 @@ def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
     if distance.metric == "cosine":  # It grows as the square of the angle.
         lengths = np.sqrt(lengths)
     radii, usual = lengths[:, -1], np.median(lengths[:, -1])
-    # A crowd of near copies must not shrink its own yardstick to nothing, nor a pair of outliers stretch theirs.
+    # A crowd of near copies must not shrink its yardstick to nothing, nor two outliers stretch theirs.
     limits = np.clip(radii, usual / 100, usual) * _near_ratio(lengths, graph.index.points.shape[1])
     starts, ranks = np.nonzero(lengths <= limits[:, None])
     ends = listed[starts, ranks]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.inspection.columns import CONSTANT, DOMINANT, LEAK, STAND_IN
-from knnviz.data.cells import rounded
+from knnviz.data.cells import cell_text, rounded
 from knnviz.errors import counted
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def summarise(report: "Report") -> list[str]:
     ]
     labels = "suspect labels, " if report.target_checked else ""
     clean = f"The data looks clean: no {labels}outliers, duplicates or troublesome columns."
-    return (faults or [clean]) + list(_overlap(report.overlap))
+    return (faults or [clean]) + list(_overlap(report.overlap, len(report.suspect_labels) > 0))
 
 
 def _columns(columns: pd.DataFrame, kind: str) -> Iterator[str]:
@@ -57,7 +57,8 @@ def _suspects(report: "Report") -> Iterator[str]:
         evidence = f"Row {row} has {rounded(label)}, where they suggest {rounded(suggested)}."
         yield f"{start} a target far from the neighbours' targets. {evidence}"
     else:
-        yield f"{start} a label that the neighbours dispute. Row {row} is labelled {label}, but looks like {suggested}."
+        evidence = f"Row {row} is labelled {cell_text(label)}, but looks like {cell_text(suggested)}."
+        yield f"{start} a label that the neighbours dispute. {evidence}"
 
 
 def _duplicates(found: pd.DataFrame) -> Iterator[str]:
@@ -71,19 +72,22 @@ def _duplicates(found: pd.DataFrame) -> Iterator[str]:
 
 def _outliers(found: pd.DataFrame) -> Iterator[str]:
     if count := len(found):
+        row, column = found.index[0], found["columns"].iloc[0][0]
         yield (
             f"{counted(count, 'row')} {_verb(count, 'is an outlier', 'are outliers')}. "
-            f"Row {found.index[0]} stands furthest apart, most of all in column {found['columns'].iloc[0][0]!r}."
+            f"Row {row} stands furthest apart, most of all in column {column!r}."
         )
 
 
-def _overlap(overlap: pd.DataFrame | None) -> Iterator[str]:
+def _overlap(overlap: pd.DataFrame | None, suspects: bool) -> Iterator[str]:
     if overlap is not None and len(overlap) > 1:
         shares = overlap.to_numpy() * (1 - np.eye(len(overlap)))
         row, column = np.unravel_index(shares.argmax(), shares.shape)
         if shares.max() >= OVERLAP:
-            own, other = overlap.index[row], overlap.columns[column]
-            yield f"Classes overlap: {shares.max():.0%} of the neighbours of class {own} are of class {other}."
+            own, other = cell_text(overlap.index[row]), cell_text(overlap.columns[column])
+            mixing = f"{shares.max():.0%} of class {own}'s neighbours are of class {other}"
+            caution = ", so many disputed labels may be right" if suspects else ""
+            yield f"Classes overlap: {mixing}{caution}."
 
 
 def _names(names: pd.Index) -> str:

@@ -10,7 +10,7 @@ from knnviz.engine.target import Target
 
 # A label is suspect from this chance of being wrong: worth a look, well before it is a safe bet.
 SUSPECT_CHANCE = 0.1
-# A number is suspect this many typical misses from its neighbours'. Normal scatter gets there once in millions.
+# A number is suspect this many typical misses from its neighbours'. Normal scatter all but never is.
 SUSPECT_MISSES = 5.0
 # With fewer rows, or more classes, there is too little to judge a target by.
 FEWEST_ROWS = 10
