@@ -57,7 +57,7 @@ def panel(array: Array, span: float) -> slide.Panel:
     )
     shapes = [] if array.lit is None else [_frame(array, array.lit)]
     traces = [_ground(array), _text(array, size), *([_formula(array)] if array.formula else [])]
-    return slide.Panel(array.title, traces, x | {"tickangle": 0}, y, shapes=shapes)
+    return slide.Panel(array.title, traces, x | {"tickangle": 0}, y, lift=25, shapes=shapes)
 
 
 def _formula(array: Array) -> Trace:

@@ -14,7 +14,7 @@ _SHOWN = REACH - 0.4
 def flexibility_figure(fitted: Flexibility, ks: tuple[int, int], redraws: Redraws | None) -> go.Figure:
     panels = [*(_map(fitted, k, redraws) for k in ks), _errors(fitted, ks)]
     spans = [(0, 0.3), (0.31, 0.61), (0.675, 1)]
-    return slide.figure(panels, spans, bottom=56, legend=slide.legend(0.95))
+    return slide.figure(panels, spans, bottom=56, legend=slide.legend(0.695, "left", 0.42))
 
 
 def _map(fitted: Flexibility, k: int, redraws: Redraws | None) -> slide.Panel:
@@ -38,9 +38,9 @@ def _regions(second: np.ndarray) -> Trace:
 
 def _errors(fitted: Flexibility, ks: tuple[int, int]) -> slide.Panel:
     x, curve = 1 / fitted.curve.k, fitted.curve
-    top = 1.65 * max(fitted.true_error.max(), curve.error.max())  # Room for the legend.
+    top = 1.08 * max(fitted.true_error.max(), curve.error.max(), curve.train_error.max())
     traces = [
-        *(slide.upright(1 / k, top / 1.6) for k in ks),
+        *(slide.upright(1 / k, top) for k in ks),
         slide.curve(x, fitted.true_error, "True", slide.GREEN),
         slide.curve(x, curve.error, "Cross-validated", slide.RED, width=2.5),
         slide.curve(x, curve.train_error, "Training", theme.GREY, "3px,3px", 3),
@@ -48,5 +48,5 @@ def _errors(fitted: Flexibility, ks: tuple[int, int]) -> slide.Panel:
     ]
     ticks = {1 / k: f"1/{k}" if k > 1 else "1" for k in (100, 30, 10, 3, 1)}
     across = slide.log_axis("1/k (flexibility)", ticks, range=[np.log10(x[-1]) - 0.05, 0.05])
-    up = {"range": [0, top], "tickformat": ".0%", "hoverformat": ".1%", "dtick": 0.1}
+    up = {"range": [0, top], "tickformat": ".0%", "hoverformat": ".1%", "dtick": 0.05}
     return slide.Panel("<b>Error</b>", traces, across, up)

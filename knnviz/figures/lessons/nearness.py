@@ -9,6 +9,13 @@ from knnviz.figures.curves import Trace
 from knnviz.figures.lessons import slide
 
 _REACH = 1.08
+_MARKS = {
+    "Query": (slide.RED, 22, "star"),
+    "Neighbour": (slide.BLUE, 14, "circle"),
+    "New neighbour": (slide.ORANGE, 17, "diamond"),
+    "No longer a neighbour": (slide.PINK, 16, "x"),
+    "Other": (theme.GREY, 8, "circle"),
+}
 _FORMULAS = (
     "√(Δx² + Δy²)",
     "|Δx| + |Δy|",
@@ -21,7 +28,7 @@ def metrics_figure(points: np.ndarray, shown: dict[str, Neighbourhood]) -> go.Fi
     """Euclidean, Manhattan, Chebyshev and Minkowski, marked where they differ from the first."""
     first, *_ = shown.values()
     panels = [
-        slide.square(f"<b>{name}</b>", [_outline(near), *_marks(points, near, first)], _REACH, below=formula)
+        slide.square(f"<b>{name}</b>", [_outline(near), _marks(points, near, first)], _REACH, below=formula)
         for (name, near), formula in zip(shown.items(), _FORMULAS, strict=True)
     ]
     spans = [(i * 0.253, i * 0.253 + 0.241) for i in range(len(panels))]
@@ -33,12 +40,12 @@ def units_figure(
 ) -> go.Figure:
     panels = [
         slide.square(
-            "<b>Both columns in metres</b>", [_outline(before), *_marks(points, before, before)], _REACH
+            "<b>Both columns in metres</b>", [_outline(before), _marks(points, before, before)], _REACH
         ),
-        slide.square(f"<b>{change}</b>", [_outline(after), *_marks(points, after, before)], _REACH),
+        slide.square(f"<b>{change}</b>", [_outline(after), _marks(points, after, before)], _REACH),
         slide.square(
             f"<b>{seen}</b>",
-            _marks(after.seen, after, before),
+            [_marks(after.seen, after, before)],
             _REACH * np.abs(after.seen).max(),
         ),
     ]
@@ -50,24 +57,23 @@ def _outline(near: Neighbourhood) -> Trace:
     return closed | {"fill": "toself", "fillcolor": theme.faint(slide.BLUE, 0.14)}
 
 
-def _marks(points: np.ndarray, near: Neighbourhood, before: Neighbourhood) -> list[Trace]:
-    return [
-        slide.dots(np.delete(points, np.r_[near.rows, before.rows], axis=0), theme.GREY, 8),
-        slide.dots(points[np.intersect1d(near.rows, before.rows)], slide.BLUE, 14),
-        slide.dots(points[before.gained(near)], slide.PINK, 16, symbol="x"),
-        slide.dots(points[near.gained(before)], slide.ORANGE, 17, symbol="diamond"),
-        slide.star(QUERY),
-    ]
+def _marks(points: np.ndarray, near: Neighbourhood, before: Neighbourhood) -> Trace:
+    """All in one trace, which draws much sooner than one for each kind."""
+    kinds = np.full(len(points), "Other", dtype=object)
+    kinds[near.rows] = "Neighbour"
+    kinds[near.gained(before)], kinds[before.gained(near)] = "New neighbour", "No longer a neighbour"
+    order = np.argsort(kinds != "Other", kind="stable")  # So that no other point hides a marked one.
+    colours, sizes, symbols = zip(*(_MARKS[kind] for kind in [*kinds[order], "Query"]), strict=True)
+    return slide.dots(
+        np.vstack([points[order], QUERY]), colours, sizes, symbol=symbols, opacity=1, line={"width": 0}
+    )
 
 
 def _with_key(panels: list[slide.Panel], spans: list[tuple[float, float]]) -> go.Figure:
-    nowhere = np.full(2, np.nan)
-    key = {
-        "Query": slide.star(nowhere),
-        "Neighbour": slide.dots(nowhere, slide.BLUE, 14),
-        "New neighbour": slide.dots(nowhere, slide.ORANGE, 17, symbol="diamond"),
-        "No longer a neighbour": slide.dots(nowhere, slide.PINK, 16, symbol="x"),
-    }
-    panels[0].traces.extend(trace | {"name": name, "showlegend": True} for name, trace in key.items())
+    panels[0].traces.extend(
+        slide.dots(np.full(2, np.nan), colour, size, symbol=symbol) | {"name": kind, "showlegend": True}
+        for kind, (colour, size, symbol) in _MARKS.items()
+        if kind != "Other"
+    )
     below = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "itemclick": False}
     return slide.figure(panels, spans, bottom=40, legend=slide.legend(0.5, "center") | below)

@@ -29,6 +29,7 @@ class Panel:
     x: dict[str, Any]
     y: dict[str, Any]
     equal: bool = False
+    lift: int = 0  # pixels by which the title is raised
     shapes: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -40,10 +41,10 @@ def square(
     return Panel(title, traces, x | {"title": {"text": below, "standoff": 8}}, y, equal=True)
 
 
-def around(title: str, traces: list[Trace], places: np.ndarray, room: float, below: str = "") -> Panel:
+def around(title: str, traces: list[Trace], places: np.ndarray, room: float) -> Panel:
     """A square panel that holds the places, with `room` as a share of their extent on each side."""
     reach = (0.5 + room) * np.ptp(places, axis=0).max() or 1
-    return square(title, traces, reach, (places.max(axis=0) + places.min(axis=0)) / 2, below)
+    return square(title, traces, reach, (places.max(axis=0) + places.min(axis=0)) / 2)
 
 
 def figure(
@@ -51,10 +52,9 @@ def figure(
     spans: Sequence[tuple[float, float]],
     top: int = 36,
     bottom: int = 30,
-    lift: int = 0,
     **layout: Any,
 ) -> go.Figure:
-    """Each panel takes its span of the width, from 0 to 1. `lift` raises the titles, in pixels."""
+    """Each panel takes its span of the width, from 0 to 1."""
     traces, titles, shapes, axes = [], [], [], {}
     for i, (panel, span) in enumerate(zip(panels, spans, strict=True)):
         x, y = (f"{letter}{i + 1 if i else ''}" for letter in "xy")
@@ -64,7 +64,7 @@ def figure(
         axes[f"yaxis{y[1:]}"] = shared | {"anchor": x} | equal | panel.y
         traces += [{"showlegend": False} | trace | {"xaxis": x, "yaxis": y} for trace in panel.traces]
         shapes += [shape | {"xref": x, "yref": y} for shape in panel.shapes]
-        titles.append(_title(panel.title, x) | {"yshift": lift})
+        titles.append(_title(panel.title, x) | {"yshift": panel.lift})
     base = {"font": {"size": TYPE_SIZE}, "margin": {"l": 2, "r": 2, "t": top, "b": bottom}}
     first = axes.pop("xaxis"), axes.pop("yaxis")
     return theme.figure(traces, *first, annotations=titles, shapes=shapes, **base | axes | layout)
@@ -87,7 +87,7 @@ def coloured(text: str, colour: str) -> str:
     return f'<span style="color:{colour}"><b>{text}</b></span>'
 
 
-def dots(places: np.ndarray, colour: Any, size: float = 10, **marker: Any) -> Trace:
+def dots(places: np.ndarray, colour: Any, size: Any = 10, **marker: Any) -> Trace:
     places = np.reshape(places, (-1, 2))
     style = {"mode": "markers", "marker": {"color": colour, "size": size} | marker, "hoverinfo": "skip"}
     return {"type": "scatter", "x": places[:, 0], "y": places[:, 1]} | style

@@ -16,7 +16,7 @@ def step_figure(working: Working, step: str) -> go.Figure:
     shown = step_arrays(working, step)
     spans = _spans(shown)
     panels = [arrays.panel(array, end - start) for array, (start, end) in zip(shown, spans, strict=True)]
-    return slide.figure([worked.scatter(working, step), *panels], [(0, 0.27), *spans], top=58, lift=25)
+    return slide.figure([worked.scatter(working, step), *panels], [(0, 0.27), *spans], top=58)
 
 
 def _spans(shown: list[Array]) -> list[tuple[float, float]]:

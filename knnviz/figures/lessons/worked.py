@@ -30,8 +30,15 @@ def scatter(working: Working, step: str) -> slide.Panel:
         _rows(working, places, colours),
     ]
     key = "  ".join(slide.coloured(theme.literal(label), colour) for label, colour in colours.items())
-    below = "Column 2 is not drawn" if working["columns"] == 3 else ""
-    return slide.around(key if len("".join(colours)) > 12 else f"Classes: {key}", traces, places, 0.15, below)
+    # The room that the arrays' headings take is free here, for a second line.
+    aside = '<br><span style="font-size:16px">Column 2 is not drawn</span>' if working["columns"] == 3 else ""
+    length = len("  ".join(colours))
+    title = (
+        f"Classes: {key}"
+        if length < 20
+        else f'<span style="font-size:{min(21, 600 // length)}px">{key}</span>'
+    )
+    return slide.around(title + aside, traces, places, 0.17)
 
 
 def _flat(points: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ def _roots(working: Working) -> list[str]:
 def _matrix(working: Working) -> list[str]:
     return [
         "The distance matrix as a heat map: the bluer, the nearer.",
-        "It is symmetric, and its diagonal is 0 because every point is at no distance from itself.",
+        "It is symmetric, with 0 on the diagonal.",
         f"With i = {working.row}, the lit row holds the distances from row {working.row} to all the points.",
     ]
 

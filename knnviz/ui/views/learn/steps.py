@@ -18,7 +18,7 @@ _EXAMPLE = "2 2 ?\n1 1 apple\n2 3 apple\n4 2 pear\n2 0 apple\n5 4 pear\n3 5 pear
 
 def _render() -> None:
     stage, (first, second, third) = slide.layout(12, 6, 5)
-    titles = {name: f"{i + 1} {step.title}" for i, (name, step) in enumerate(STEPS.items())}
+    titles = {name: f"{i + 1}: {step.title}" for i, (name, step) in enumerate(STEPS.items())}
     help = "One line of NumPy at a time. Click the handle, then use the arrow keys."
     step = first.select_slider(
         "Step", list(titles), format_func=titles.__getitem__, help=help, **slide.kept("step")
