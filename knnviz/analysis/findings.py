@@ -22,8 +22,8 @@ def verdict(curve: ErrorCurve) -> str:
     clear = curve.error[best] + _CLEAR_MARGIN * curve.std_error[best] < curve.baseline
     guess = "the mean" if curve.validation.target.labels is None else "the commonest class"
     return (
-        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline: {reading(curve, curve.best_k)} at the best k, "
-        f"{curve.best_k}, against {format_error(curve.baseline, curve.scoring)} for always guessing {guess}."
+        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline: {reading(curve, curve.best_k)} "
+        f"at k = {curve.best_k}, against {format_error(curve.baseline, curve.scoring)} for always guessing {guess}."
     )
 
 

@@ -10,6 +10,7 @@ def cell_text(value: Any) -> str:
     """Whole numbers in full, other numbers to six figures or two decimals, and a gap as nothing."""
     if not isinstance(value, float | np.floating):
         return "" if pd.isna(value) else str(value)
+    value = float(value)
     if value != value:
         return ""
     if abs(value) >= 1e15:

@@ -90,7 +90,8 @@ def _with_more_gaps(column: Column, marks: Sequence[object]) -> Column:
         gaps = column.values.isin(pd.to_numeric(texts, errors="coerce").dropna())
     else:
         gaps = column.values.astype("str").isin(texts)
-    note = f"In {quoted(column.name)}, as asked, these count as missing ({counted(gaps.sum(), 'cell')}): {listed(list(texts))}."
+    cells = counted(gaps.sum(), "cell")
+    note = f"In {quoted(column.name)}, as asked, these count as missing ({cells}): {listed(list(texts))}."
     return replace(column, values=column.values.mask(gaps), text=None, notes=(*column.notes, note))
 
 

@@ -63,7 +63,7 @@ class KNN(BaseEstimator):
         self.row_labels_ = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
         names = features.schema.names
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, dtype=object)
         if target.labels is not None:

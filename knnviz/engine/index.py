@@ -78,9 +78,7 @@ class Index:
         if norm.root and not (self._squares_safely and squares_safely(queries)):
             norm = careful_euclidean(norm)
         request = Request(self._copies, norm, queries, own, min(int(k) + others, len(self.distinct)), found)
-        left = (
-            self._product.search(request) if suits_product(*self.distinct.shape, norm) else np.arange(count)
-        )
+        left = self._product.search(request) if suits_product(self.distinct.shape, norm) else np.arange(count)
         if len(left):
             tree.search(self._tree, request, left)
         if self.target and others:
@@ -90,7 +88,7 @@ class Index:
 
     def affordable(self, seconds: float, k: int) -> int:
         """About how many queries can be answered in this time. The same on every machine."""
-        return max(1, int(seconds / seconds_per_query(*self.distinct.shape, self.norm, k)))
+        return max(1, int(seconds / seconds_per_query(self.distinct.shape, self.norm, k)))
 
     def batches(self, count: int, k: int) -> Iterator[slice]:
         """Slices of `count` queries, each small enough to search and tally in bounded memory and time."""

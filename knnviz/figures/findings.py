@@ -16,14 +16,14 @@ from knnviz.figures.curves import Trace
 from knnviz.figures.scatters import coloured_points, on_plane, points, segments
 
 MOST_POINTS, MOST_MARKED = 4000, 500
-_MOST_CLASSES, _MOST_IN_LEGEND = 30, 10
+_MOST_CLASSES, _MOST_IN_LEGEND, _MOST_BARS = 30, 10, 60
 _MARKS = {
     "suspect_labels": ("Suspects", "circle-open"),
     "outliers": ("Outliers", "square-open"),
     "duplicates": ("Duplicates", "diamond-open"),
 }
 _MARK = theme.COLOURS[4]
-_SHADES = [theme.faint(theme.ACCENT, 0.04), theme.faint(theme.ACCENT, 0.8)]
+_SHADES = [theme.faint(theme.ACCENT, 0.04), theme.faint(theme.ACCENT, 0.6)]
 
 
 def report_figure(report: Report) -> go.Figure:
@@ -103,7 +103,9 @@ def pictures_figure(pictures: np.ndarray, captions: list[str]) -> go.Figure:
     cells = {"type": "heatmap", "z": strip, "colorscale": shades, "showscale": False, "hoverinfo": "skip"}
     x = _ticks(np.arange(count) * (side + side // 2) + (side - 1) / 2, captions)
     y = {"visible": False, "autorange": "reversed", "scaleanchor": "x", "fixedrange": True}
-    return theme.figure([cells], x, y, margin={"l": 0, "r": 0, "t": 0, "b": 24})
+    return theme.figure(
+        [cells], x | {"side": "top", "ticks": ""}, y, margin={"l": 0, "r": 0, "t": 22, "b": 26}
+    )
 
 
 def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figure:
@@ -116,9 +118,10 @@ def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figu
             [{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}], across, up
         )
     x, across = _axis(column)
-    bars = pd.Series(x).value_counts()
-    if len(bars) > 60:
-        heights, edges = np.histogram(x[~np.isnan(x)], 60)
+    bars = pd.Series(x).value_counts().sort_index()
+    # A bar for each value would be too thin to see.
+    if len(bars) > 1 and np.ptp(bars.index) > _MOST_BARS * np.diff(bars.index).min():
+        heights, edges = np.histogram(x[~np.isnan(x)], _MOST_BARS)
         bars = pd.Series(heights, edges[:-1] + np.diff(edges) / 2)
     trace = {"type": "bar", "x": bars.index, "y": bars.to_numpy(), "marker": {"color": theme.ACCENT}}
     return theme.figure([trace], across, theme.titled("Rows"))

@@ -40,7 +40,6 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
         "text": counts.astype(str).tolist(),
         "texttemplate": "%{text}",
         "textfont": {"size": 16 if len(classes) <= 6 else 11},
-        
         "hovertemplate": "%{text} rows, %{z:.0%} of the class<extra></extra>",
         "colorscale": [theme.faint(theme.ACCENT, 0.06), theme.faint(theme.ACCENT, 0.7)],
         "showscale": False,

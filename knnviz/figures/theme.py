@@ -49,7 +49,7 @@ def literal(text: object) -> str:
 
 
 def figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "ticklabelstandoff": 3}
+    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "ticks": "", "ticklabelstandoff": 3}
     base = {
         "template": "none",
         "paper_bgcolor": CLEAR,

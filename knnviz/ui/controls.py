@@ -44,7 +44,7 @@ def segments(
 ) -> None:
     """Labels are read as Markdown here, so none may come from a file."""
     labels = options or OPTIONS[name]
-    keywords = {"required": True, "width": "stretch"} | _choice(name, value) | more
+    keywords: dict[str, Any] = {"required": True, "width": "stretch"} | _choice(name, value) | more
     st.segmented_control(label, list(labels), format_func=labels.__getitem__, help=help, **keywords)
 
 

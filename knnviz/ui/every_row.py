@@ -26,8 +26,7 @@ def every_row(scene: Scene, curve: ErrorCurve, k: int) -> Callable[[], pd.DataFr
         }
         names = data.row_names
         evidence = pd.concat(
-            _nullable(part.to_evidence(names)).assign(use=use)
-            for use, part in parts.items()
+            _nullable(part.to_evidence(names)).assign(use=use) for use, part in parts.items()
         )
         evidence = evidence.reindex(data.table.index)
         use = pd.DataFrame({"row": data.table.index, "use": evidence.pop("use").fillna("training only")})

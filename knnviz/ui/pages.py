@@ -31,7 +31,7 @@ def run() -> None:
     _guarded(link.read_once)
     pages = st.session_state.pages = {
         name: st.Page(
-            partial(_show, name), title=title, url_path=name.replace("_", "-"), default=name == "explore"
+            partial(show, name), title=title, url_path=name.replace("_", "-"), default=name == "explore"
         )
         for name, title in _PAGES.items()
     }
@@ -46,7 +46,7 @@ def warm_up() -> None:
     gc.freeze()  # Spares every later collection the libraries' objects.
 
 
-def _show(name: str) -> None:
+def show(name: str) -> None:
     st.session_state.page = name
     if name != "learn":  # The lessons bring their own data.
         with st.sidebar:

@@ -62,7 +62,8 @@ def _public(choices: Choices, changes: dict[str, Any]) -> Dataset:
     keywords = {} if choices.data in BUILT_IN else generator_keywords(choices)
     if (cells := choices.n * keywords.get("dimensions", 1)) > MOST_GENERATED_CELLS:
         raise InputError(
-            f"That is {cells:,} numbers, over the limit of {MOST_GENERATED_CELLS:,}. Ask for fewer points or dimensions."
+            f"That is {cells:,} numbers, over the limit of {MOST_GENERATED_CELLS:,}. "
+            "Ask for fewer points or dimensions."
         )
 
     def make() -> Dataset:

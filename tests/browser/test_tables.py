@@ -5,15 +5,19 @@ import knnviz as kv
 from tests.browser.driving import choose, go_to, idle, upload
 
 RANDOM = np.random.default_rng(0)
-MESSY = (
-    "Staff survey;;;;\r\n\r\nId;größe;salary;team;class;\r\n"
-    + "".join(
-        f"P{i:02};{1.5 + RANDOM.random():.2f};{'NA' if i == 3 else RANDOM.integers(20, 90) * 1000};{'xy'[i % 2]};{'' if i == 5 else ['früh', 'spät'][i // 20]};\r\n".replace(
-            ".", ","
-        )
-        for i in range(40)
-    )
-).encode("cp1252")
+STAFF = [
+    [
+        f"P{i:02}",
+        f"1,{RANDOM.integers(50, 99)}",
+        str(RANDOM.integers(20, 90) * 1000),
+        "xy"[i % 2],
+        ["früh", "spät"][i // 20],
+    ]
+    for i in range(40)
+]
+STAFF[3][2], STAFF[5][4] = "NA", ""
+LINES = ["Staff survey;;;", "", "Id;größe;salary;team;class", *map(";".join, STAFF)]
+MESSY = "".join(f"{line};\r\n" for line in LINES).encode("cp1252")
 HEADER, LABEL = "<b>x</b> ![a](http://127.0.0.1:9/a.png) $y$", "<img src=x onerror=alert(1)>"
 MARKED = (
     f"{HEADER},**b**,label\n"
@@ -30,13 +34,14 @@ def opened(explore, name, content):
 
 def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     shown, data = opened(explore, "staff.csv", MESSY), kv.load(MESSY)
-    reading = f"Error rate at k = 5: {kv.error_curve(kv.KNNClassifier(scaling='standard'), data.X, data.y).error[4]:.1%}"
+    model = kv.KNNClassifier(scaling="standard")
+    reading = f"Error rate at k = 5: {kv.error_curve(model, data.X, data.y).error[4]:.1%}"
     expect(shown.part("reading")).to_contain_text(reading)
     expect(shown.part("legend")).to_have_text("frühspätNo target (1)")
     shown.part("find").fill("p05")
     shown.part("find").press("Enter")
     expect(shown.part("name")).to_have_text("P05, class: unknown")
-    why = kv.explain(kv.KNNClassifier(scaling="standard").fit(data.X, data.y), data.X.iloc[[5]])
+    why = kv.explain(model.fit(data.X, data.y), data.X.iloc[[5]])
     assert shown.settled().highlighted() == why.neighbors.index.tolist()
     expect(shown.part("details")).to_contain_text(
         f"{why.columns.index[0]} supplies {why.columns.iloc[0]:.0%}"
@@ -57,8 +62,10 @@ def test_the_data_page_edits_what_was_guessed(explore):
     page = shown.page
     go_to(page, "Data")
     expect(page.get_by_text("Numbers are read with a decimal comma.")).to_be_visible()
+    expect(page.get_by_role("gridcell", name="salary", include_hidden=True)).to_be_attached()
     box = page.locator('[data-testid="stDataFrame"]').first.bounding_box()
     page.mouse.click(box["x"] + box["width"] - 40, box["y"] + 35 + 28 * 2.5)
+    expect(page.locator('[role="gridcell"][aria-selected="true"]')).to_be_attached()
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill("-999")
     page.keyboard.press("Enter")

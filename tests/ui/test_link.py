@@ -14,7 +14,8 @@ def test_a_link_of_format_1_opens_whole():
     kept = (
         "v=1&data=blobs&metric=minkowski&weights=distance&scaling=minmax&columns=all&k=7&n=90&dimensions=3&noise=0.4"
         "&labelled=1&seed=5&p=1.5&drop_outliers=1&x=x3&y=x1&pca=1&row=4&query=0.25,-1e-07&links=1&scheme=time&folds=4"
-        '&by=x2&holdout=30&test=20&split_seed=9&scoring=balanced_error&max_k=12&inverse=1&edits={"roles": {"x2": "ignored"}}'
+        "&by=x2&holdout=30&test=20&split_seed=9&scoring=balanced_error&max_k=12&inverse=1"
+        '&edits={"roles": {"x2": "ignored"}}'
     )
     choices, edits, notes = link.decode(dict(parse_qsl(kept)))
     assert (edits, notes) == ({"roles": {"x2": "ignored"}}, [])

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,22 +14,22 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 # Kernels allocate nothing, so reference counts, which threads would fight over, are left out (`_nrt`).
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_compiler: Any = partial(numba.njit, nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:
     """Compile, on first use, a function that Python calls, and keep the result on disk."""
     # Numba notices edits to the function's own file only, so the cache's name covers the files it calls.
     function.__qualname__ += f"_{_EDITION}"
-    return numba.njit(cache=True, fastmath=False, **_OPTIONS)(function)
+    return _compiler(cache=True, fastmath=False)(function)
 
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return numba.njit(no_cpython_wrapper=True, fastmath=False, **_OPTIONS)(function)
+    return _compiler(no_cpython_wrapper=True, fastmath=False)(function)
 
 
 def vector_step(function: Function) -> Function:
     """A step on finite numbers whose sums may run in any order, so that they vectorise."""
     flags = {"reassoc", "contract", "nnan", "nsz"}
-    return numba.njit(no_cpython_wrapper=True, fastmath=flags, **_OPTIONS)(function)
+    return _compiler(no_cpython_wrapper=True, fastmath=flags)(function)

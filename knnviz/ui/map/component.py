@@ -22,7 +22,7 @@ export default function (component) {
 """
 
 
-def _mount(key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> None:
+def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
     component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
     component(key=key, data=data | {"plotly": plotly.__version__}, **callbacks)
 

@@ -39,7 +39,7 @@ def render() -> None:
 def _sketch_menu(shown: Scene, board: Board) -> None:
     def trace() -> None:
         sketching.start(
-            sketch_of(shown.data, shown.axes, board.positions, shown.target and shown.target.labels)
+            sketch_of(shown.data, shown.axes, board.positions, shown.target.labels if shown.target else None)
         )
 
     with st.popover("Sketch", key=f"sketch_menu_{state.revision()}"):

@@ -32,7 +32,8 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
         chart(figure, "comparison", "The best settings' errors against k", height="max(280px, 100vh - 470px)")
     with right:
         words.small(
-            "Ranked by lowest error, on identical folds. Gaps smaller than the standard error are chance, and the winner's error is a little optimistic."
+            "Ranked by lowest error, on identical folds. Gaps smaller than the standard error are chance, "
+            "and the winner's error is a little optimistic."
         )
         with st.container(height=400, border=False, gap="xsmall"):
             for rank, (settings, curve) in enumerate(ranked, 1):

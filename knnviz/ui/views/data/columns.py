@@ -42,7 +42,7 @@ def editor(data: Dataset) -> None:
                 help="Numbers differ by an amount. Categories are only the same or not.",
             ),
             "Gaps": config.NumberColumn(
-                help="Missing cells. A number is filled with the training median, and a missing category is a category of its own."
+                help="Missing cells. A number gets the training median; a missing category is its own."
             ),
             "Also missing": config.TextColumn(
                 help="More values that stand for a gap, separated by semicolons: -999; 0"

@@ -1,6 +1,7 @@
 """Pasting cells, and saying how a file is written."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -81,12 +82,16 @@ def _controls(key: str, raw: bytes, name: str, asked: ReadOptions, used: ReadOpt
         st.selectbox(
             label,
             list(labels),
-            format_func=lambda value, labels=labels: labels.get(value, value),
+            format_func=partial(_label, labels),
             help=help,
             accept_new_options=option == "encoding",
             width=260,
             **state,
         )
+
+
+def _label(labels: dict[Any, str], value: Any) -> str:
+    return labels.get(value, value)
 
 
 def _reopen(raw: bytes, name: str, asked: ReadOptions, **changes: Any) -> None:
