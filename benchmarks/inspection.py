@@ -1,6 +1,6 @@
 """How well `kv.inspect` finds flipped labels, against cleanlab, and what it costs.
 
-    python -m benchmarks.inspection [--seeds 20] [--first-seed 1000] [--only flips|cost] [FILE ...]
+    python -m benchmarks.inspection [--seeds 20] [--first-seed 2000] [--only flips|cost] [FILE ...]
 
 cleanlab is no dependency of knnviz: without `pip install cleanlab`, its columns stay empty.
 """
@@ -96,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", help="more tables with classes")
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--only", choices=["flips", "cost"])
     options = parser.parse_args()
     if options.only != "cost":

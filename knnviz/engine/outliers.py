@@ -1,4 +1,4 @@
-"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000)."""
+"""The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000), evened out across numbers of columns."""
 
 from collections.abc import Iterator
 
@@ -9,8 +9,11 @@ from knnviz.engine.kernels.records import Found
 from knnviz.engine.votes import tie_span
 
 OUTLIER_NEIGHBOURS = 20
-# A row is an outlier when its neighbours stand this many times more densely than it does.
+# A row is an outlier when its neighbours stand about this many times more densely than it does.
 OUTLIER_FACTOR = 2.5
+# In a few columns, a tenth of ordinary rows have a factor at least this far above 1.
+_FEW_COLUMNS, _USUAL_EXCESS = 4, 0.25
+_LONE_COLUMN_STRETCH, _MOST_STRETCH = 0.7, 2.0
 
 
 def outlier_factors(index: Index) -> np.ndarray:
@@ -34,7 +37,20 @@ def factors_from(points: Index, found: Found) -> np.ndarray:
     with np.errstate(over="ignore"):
         for at, near, member in _neighbourhoods(points, found):
             factors[at] = np.mean(reach[at, None] / reach[near.rows], axis=1, where=member)
-    return factors
+        stretch = _stretch(factors, points.points.shape[1])
+        return factors if stretch == 1 else np.where(factors > 1, 1 + (factors - 1) * stretch, factors)
+
+
+def _stretch(factors: np.ndarray, width: int) -> float:
+    """What the excess over 1 is multiplied by, so that one threshold serves any number of columns.
+
+    In one column the factors of ordinary rows scatter widely. In many they crowd near 1, as all distances
+    grow alike, and even a wild cell would pass.
+    """
+    if width <= _FEW_COLUMNS:
+        return _LONE_COLUMN_STRETCH if width == 1 else 1.0
+    excess = float(np.quantile(factors, 0.9, method="lower")) - 1
+    return max(1.0, _USUAL_EXCESS / max(excess, _USUAL_EXCESS / _MOST_STRETCH))
 
 
 def _neighbourhoods(points: Index, found: Found) -> Iterator[tuple[np.ndarray, Found, np.ndarray]]:

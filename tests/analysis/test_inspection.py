@@ -65,6 +65,13 @@ def test_clean_gaussian_rows_are_left_alone(columns):
         assert report.columns.empty
 
 
+def test_one_threshold_serves_one_column_and_many():
+    assert sum(len(kv.inspect(gaussian(100, 1, seed)).outliers) for seed in range(60)) < 60
+    X = gaussian(1000, 20)
+    X[4, 11] = 11
+    assert kv.inspect(X).outliers["columns"].to_dict() == {4: (11,)}
+
+
 def test_clean_data_is_called_clean():
     assert repr(kv.inspect(WINE.X, WINE.y)).startswith("The data looks clean")
 
@@ -130,6 +137,12 @@ def test_troublesome_columns_come_gravest_first():
     ]
     assert report.columns.loc["ash", "value"] == -999
     assert "'grade'" in report.summary[0]
+
+
+def test_one_wild_target_does_not_hide_a_leak():
+    X = gaussian(1000, 3)
+    y = np.r_[1e6, np.exp(X[1:, 2])]
+    assert findings(kv.inspect(X, y)) == [(2, "gives the target away")]
 
 
 def test_an_honest_zero_is_no_stand_in():

@@ -81,7 +81,7 @@ def _leaks(graph: Graph, cells: dict[int, np.ndarray], target: Target) -> Iterat
     random, rows = np.random.default_rng(SEED), target.known
     # Shuffled, so that a table sorted by its target lends nothing to a column of equal values.
     rows = random.permutation(rows[np.lexsort((target.truth[rows], graph.places[rows]))])
-    truths = target.truth[rows] / (np.abs(target.values).max() or 1)
+    truths = pd.Series(target.truth[rows]).rank().to_numpy()  # Ranks, so that one wild number hides nothing.
 
     def error(ordered: np.ndarray) -> float:
         steps = np.diff(ordered)

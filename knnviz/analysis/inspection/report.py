@@ -80,4 +80,4 @@ class Report:
             part.assign(row=pd.Series(part.index.tolist(), part.index, object).array) for part in of_rows
         ]
         order = ["finding", "row", "column", "score", "label", "suggested", "group", "conflict", "detail"]
-        return pd.concat(parts, ignore_index=True).reindex(columns=order)
+        return pd.concat(parts, ignore_index=True).reindex(columns=order).astype({"score": float})

@@ -52,8 +52,8 @@ def outliers(shown: Case) -> None:
         "Their share": found["share"].map("{:.0%}".format),
     }
     rule = (
-        f"A row is an outlier when it lies over {OUTLIER_FACTOR:g} times as far from its "
-        f"{OUTLIER_NEIGHBOURS} neighbours as they do from theirs."
+        f"Listed from a factor of {OUTLIER_FACTOR:g}. It compares a row's distance from its "
+        f"{OUTLIER_NEIGHBOURS} neighbours with their own; 1 is ordinary."
     )
     rows.render(shown, "outliers", pd.DataFrame(columns), rule, "No row is an outlier.")
 
