@@ -1,18 +1,18 @@
-"""How soon each lesson opens, and each control answers, in Chromium: python -m benchmarks.lessons
+"""How soon each lesson opens, and each control answers, in Chromium.
 
 A time runs from the click or key press, by the browser's own clock, to the frame after the figure is drawn.
 """
 
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from tests.browser.driving import CHROMIUM_FLAGS, idle, serving
+from benchmarks.browsing import OURS, chromium, started
+from benchmarks.timing import duration, table
+from tests.browser.driving import idle
 
-OPEN_MS, SLIDER_MS = 1000, 200
 # A name alone is something to click. A slider comes with a key, and how often to press it.
 # Every press reaches a value that the server has not yet been asked for.
 WORK: dict[str, list[str | tuple[str, str, int]]] = {
@@ -68,29 +68,23 @@ def slide(page: Page, name: str, key: str, presses: int) -> list[float]:
     return [timed(page, partial(slider.press, key)) for _ in range(presses)]
 
 
-def report(what: str, times: list[float], limit: int) -> None:
-    verdict = "within" if max(times) <= limit else "OVER"
-    print(f"  {what:<36} median {median(times):4.0f} ms, slowest {max(times):4.0f} ms, {verdict} {limit}")
-
-
-def measure(page: Page) -> None:
+def _rows(page: Page) -> Iterator[list[str]]:
     for title, work in WORK.items():
-        print(title)
-        report("open", [click(page, title)], OPEN_MS)
+        opening, slides = click(page, title), []
         for item in work:
             if isinstance(item, str):
-                report(f"click {item}", [click(page, item)], OPEN_MS)
+                click(page, item)
             else:
-                report(f"slide {item[0]}", slide(page, *item), SLIDER_MS)
+                slides += slide(page, *item)
+        yield [title, *(duration(time / 1000) for time in (opening, median(slides), max(slides)))]
 
 
-if __name__ == "__main__":
-    with serving() as url, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+def run(seed: int = 0) -> str:
+    with chromium() as browser, started(OURS) as (_, url):
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         # This warms the app. The other lessons' numbers are first computed when they are timed.
         page.goto(url + "learn")
         page.locator(".kv-chart .trace").first.wait_for(state="attached", timeout=120_000)
         idle(page)
         page.evaluate(_WATCH)
-        measure(page)
+        return table(["Lesson", "Opens in", "A slider, median", "A slider, slowest"], _rows(page))

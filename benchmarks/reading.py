@@ -1,13 +1,12 @@
-"""`load` against `pandas.read_csv` given the right options: python -m benchmarks.reading"""
+"""`load` against `pandas.read_csv` given the right options."""
 
 import io
-import time
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import duration, table, timed
 from knnviz.data.loading import load
 
 CASES: list[tuple[str, int, int, dict[str, Any]]] = [
@@ -25,27 +24,13 @@ def make_table(rows: int, columns: int) -> pd.DataFrame:
     return pd.DataFrame(numbers | words).mask(random.random((rows, columns)) < 0.02)
 
 
-def fastest(read: Callable[[], pd.DataFrame], repeats: int) -> tuple[float, pd.DataFrame]:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        table = read()
-        times.append(time.perf_counter() - start)
-    return min(times), table
-
-
-def compare(label: str, rows: int, columns: int, options: dict[str, Any]) -> None:
+def _row(label: str, rows: int, columns: int, options: dict[str, Any]) -> list[str]:
     raw = make_table(rows, columns).to_csv(index=False, **options).encode()
-    repeats = 5 if rows < 100_000 else 2
-    theirs, expected = fastest(lambda: pd.read_csv(io.BytesIO(raw), **options), repeats)
-    ours, table = fastest(lambda: load(raw).table, repeats)
-    pd.testing.assert_frame_equal(table, expected, rtol=1e-12)
-    print(
-        f"{rows:>9,} x {columns}, {label:<27} knnviz {ours:.3f} s, pandas {theirs:.3f} s, "
-        f"ratio {ours / theirs:.2f}, share of (2x + 100 ms) {ours / (2 * theirs + 0.1):.2f}"
-    )
+    theirs, expected = timed(lambda: pd.read_csv(io.BytesIO(raw), **options))
+    ours, data = timed(lambda: load(raw), 2)
+    pd.testing.assert_frame_equal(data.table, expected, rtol=1e-12)
+    return [f"{rows:,} x {columns}, {label}", duration(ours), duration(theirs), duration(2 * theirs + 0.1)]
 
 
-if __name__ == "__main__":
-    for case in CASES:
-        compare(*case)
+def run(seed: int = 0) -> str:
+    return table(["File", "knnviz", "pandas", "Target"], (_row(*case) for case in CASES))

@@ -20,9 +20,16 @@ def bound(name: str, value: Any, change: Change) -> dict[str, Any]:
     return {"key": name, "on_change": lambda: change(st.session_state[name])}
 
 
-def _choice(name: str, value: Any = ..., change: Change | None = None) -> dict[str, Any]:
+def _choice(
+    name: str, value: Any, change: Change | None, labels: Mapping[Any, str] | None = None
+) -> dict[str, Any]:
     shown = getattr(state.choices(), name) if value is ... else value
-    return bound(f"choose_{name}", shown, change or (lambda new: state.update(**{name: new})))
+    change = change or (lambda new: state.update(**{name: new}))
+    if labels is None:
+        return bound(f"choose_{name}", shown, change)
+    # The browser answers with a label, and would give back an old one as the value. So new labels get a new key.
+    keywords = bound(f"choose_{name}_{hash(tuple(labels.items())):x}", shown, change)
+    return keywords | {"options": list(labels), "format_func": lambda value: labels.get(value, value)}
 
 
 def select(
@@ -34,26 +41,27 @@ def select(
     change: Change | None = None,
     **more: Any,
 ) -> None:
-    labels = options or OPTIONS[name]
-    keywords = _choice(name, value, change) | more
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, help=help, **keywords)
+    st.selectbox(
+        label,
+        help=help,
+        **_choice(name, value, change, OPTIONS[name] if options is None else options),
+        **more,
+    )
 
 
 def segments(
     label: str, name: str, help: str, options: Mapping[str, str] | None = None, value: Any = ..., **more: Any
 ) -> None:
     """Labels are read as Markdown here, so none may come from a file."""
-    labels = options or OPTIONS[name]
-    keywords: dict[str, Any] = {"required": True, "width": "stretch"} | _choice(name, value) | more
-    st.segmented_control(label, list(labels), format_func=labels.__getitem__, help=help, **keywords)
+    keywords = _choice(name, value, None, options or OPTIONS[name]) | more
+    st.segmented_control(label, required=True, width="stretch", help=help, **keywords)
 
 
 def number(
     label: str, name: str, help: str, value: Any = ..., change: Change | None = None, **more: Any
 ) -> None:
-    low, high = RANGES[name]
-    st.number_input(label, low, high, help=help, **_choice(name, value, change) | more)
+    st.number_input(label, *RANGES[name], help=help, **_choice(name, value, change), **more)
 
 
 def switch(label: str, name: str, help: str, change: Change | None = None) -> None:
-    st.toggle(label, help=help, **_choice(name, change=change))
+    st.toggle(label, help=help, **_choice(name, ..., change))

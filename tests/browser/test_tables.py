@@ -57,6 +57,16 @@ def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     expect(stranger.get_by_role("option", name="staff")).to_have_count(0)
 
 
+def test_a_second_file_replaces_the_first(explore):
+    shown = opened(explore, "staff.csv", MESSY)
+    with shown.changing():
+        upload(shown.page, "other.csv", kv.load("iris").table.to_csv(index=False).encode())
+    with shown.changing():
+        choose(shown.page, "Metric", "Gower")
+    expect(shown.part("legend")).to_have_text("setosaversicolorvirginica")
+    expect(shown.page.get_by_role("radio", name="All 4 columns")).to_be_checked()
+
+
 def test_the_data_page_edits_what_was_guessed(explore):
     shown = opened(explore, "staff.csv", MESSY)
     page = shown.page

@@ -15,6 +15,8 @@ from knnviz.ui.choices import RANGES
 # The modules are served by `routes`, relative to the page, so that a base path or a proxy needs no setting.
 _LOADER = """
 export default function (component) {
+  // Holds the room while Plotly loads, so that the page does not jump.
+  component.parentElement.style.minHeight = component.data.height ?? "470px";
   const loaded = import(new URL("knnviz/assets/mount.js", location.href));
   loaded.then((module) => module.mount(component));
   return () => loaded.then((module) => module.unmount(component));

@@ -1,7 +1,6 @@
 """Pasting cells, and saying how a file is written."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -45,12 +44,21 @@ def options() -> None:
     if table := sources.shown_table():
         used = table.reading.options
         if table.reading.sheets:
-            sheets = controls.bound(
+            sheets = {sheet: f"Sheet: {sheet}" for sheet in table.reading.sheets}
+
+            def change(sheet: str) -> None:
+                _reopen(table.raw, table.reading.name, table.options, sheet=sheet)
+
+            controls.select(
+                "Sheet",
                 "sheet",
+                "The sheet to read.",
+                sheets,
                 used.sheet,
-                lambda sheet: _reopen(table.raw, table.reading.name, table.options, sheet=sheet),
+                change,
+                label_visibility="collapsed",
+                width=220,
             )
-            st.selectbox("Sheet", table.reading.sheets, label_visibility="collapsed", width=200, **sheets)
         with st.popover(
             "How the file is written", help="Set the separator, decimal mark, header or encoding by hand."
         ):
@@ -78,20 +86,10 @@ def _controls(key: str, raw: bytes, name: str, asked: ReadOptions, used: ReadOpt
         def change(new: Any, option: str = option) -> None:
             _reopen(raw, name, asked, **{option: None if new == "auto" else new})
 
-        state = controls.bound(f"{key}_{option}", "auto" if value is None else value, change)
-        st.selectbox(
-            label,
-            list(labels),
-            format_func=partial(_label, labels),
-            help=help,
-            accept_new_options=option == "encoding",
-            width=260,
-            **state,
+        shown, typed = "auto" if value is None else value, option == "encoding"
+        controls.select(
+            label, f"{key}_{option}", help, labels, shown, change, accept_new_options=typed, width=260
         )
-
-
-def _label(labels: dict[Any, str], value: Any) -> str:
-    return labels.get(value, value)
 
 
 def _reopen(raw: bytes, name: str, asked: ReadOptions, **changes: Any) -> None:

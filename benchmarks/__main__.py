@@ -1,0 +1,19 @@
+"""Runs the benchmarks that are named, or all but `classroom`, and writes their tables into docs/performance.md."""
+
+import argparse
+import re
+from importlib import import_module
+from pathlib import Path
+
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+USUAL = ["search", "validation", "reading", "interaction", "waiting", "lessons", "inspection"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*USUAL, "classroom"]))
+parser.add_argument("--seed", type=int, default=0, help="draws other data")
+arguments = parser.parse_args()
+for name in arguments.names or USUAL:
+    tables = import_module(f"benchmarks.{name}").run(arguments.seed)
+    print(tables.rsplit("|", 1)[-1].strip())
+    before, _, after = re.split(f"<!-- /?{name} -->", PAGE.read_text(encoding="utf-8"))
+    PAGE.write_text(f"{before}<!-- {name} -->\n{tables}\n<!-- /{name} -->{after}", encoding="utf-8")
