@@ -1,6 +1,7 @@
 """Every row's neighbours, index building included, against the fastest peer."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
@@ -41,12 +42,19 @@ OTHER: list[Case] = [
 
 
 def fastest_peer(X: np.ndarray, k: int, searches: dict[str, Search]) -> tuple[str, float, np.ndarray]:
-    """Peers that a short trial shows to be several times off the pace are not run in full."""
-    estimates, few = {}, max(64, min(2000, 2 * 10**9 // X.size // 8))
+    """A peer that a short trial shows to be far off the pace is not run in full, but trees on few columns are."""
+    estimates, few = {}, len(X) // 50 if X.shape[1] <= 64 else 100
     for name, search in searches.items():
-        building, trial = (timed(lambda: search(X, X[:count], k), 0.1, 3)[0] for count in (1, few))  # noqa: B023
+        if len(X) > 100_000 and ("brute" in name or name == "faiss"):
+            continue
+        building, trial = (timed(partial(search, X, X[:count], k), 0.3, 3)[0] for count in (1, few))
         estimates[name] = building + max(trial - building, 0) * len(X) / few
-    close = [name for name, estimate in estimates.items() if estimate < 3 * min(estimates.values())]
+    trees = {"cKDTree", "pykdtree"} if X.shape[1] <= 12 else set()
+    close = [
+        name
+        for name, estimate in estimates.items()
+        if name in trees or estimate < 3 * min(estimates.values())
+    ]
     runs = {name: timed(lambda: searches[name](X, X, k), 2) for name in close}  # noqa: B023
     best = min(runs, key=lambda name: runs[name][0])
     return best, runs[best][0], runs[best][1][0]

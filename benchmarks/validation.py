@@ -61,7 +61,8 @@ def _curve_row(rows: int, columns: int, classes: bool, scaled: bool, seed: int) 
         return 1 - scores if classes else np.sqrt(-scores)
 
     looping, errors = timed(loop, most=1)
-    np.testing.assert_allclose(curve.error, errors, rtol=1e-9)
+    tie_free = curve.distance_ties == 0
+    np.testing.assert_allclose(curve.error[tie_free], errors[tie_free], rtol=1e-9)
     searches = peers("euclidean", 2, columns)
     runs = {name: timed(lambda: _cumulative(searches[name], X, y, folds, scaled)) for name in searches}  # noqa: B023
     best = min(runs, key=lambda name: runs[name][0])

@@ -1,8 +1,9 @@
 """The searches behind an error curve: one a fold, serving every k."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from knnviz.engine.kernels.records import Found
 from knnviz.engine.metrics import Distance
 from knnviz.engine.model import fit
 from knnviz.engine.target import Target
+from knnviz.engine.threads import CORES, each
 from knnviz.errors import InputError
+
+# With no more cells and neighbours than this, a fold is over before it could be shared among the cores.
+_SMALL = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +62,27 @@ class Validation:
         return iter(self.stored) if self.stored else self._search()
 
     def _search(self) -> Iterator[Batch]:
-        alone = self.folds.leave_one_out
-        reach = min(self.max_k, *(len(train) - alone for train, _ in self.folds.pairs))
-        done, total = 0, sum(map(len, self.held_out))
-        for fold, ((train, _), test) in enumerate(zip(self.folds.pairs, self.held_out, strict=True)):
-            model = fit(self.features, self.target, self.distance, train, self.drop_outliers)
-            k = min(reach, len(model.rows) - alone)
-            if k < 1:
-                raise InputError("No training rows are left without the outliers. Keep them in.")
-            for part in model.index.batches(len(test), k):
-                progress.report(done / total)
-                rows = test[part]
-                done += len(rows)
-                found = model.search(self.features.take(rows), k, own=rows if alone else None)
-                yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+        count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
+        reach = min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
+        small = count > CORES and self.features.numbers.size + len(self.features) * reach <= _SMALL
+        folds: Iterable[Iterable[Batch]] = (self._fold(fold, reach) for fold in range(count))
+        if small:
+            folds = each(lambda fold: list(self._fold(fold, reach)), count)
+        for batch in chain.from_iterable(folds):
+            done += len(batch.rows)
+            progress.report(done / total)
+            yield batch
+
+    def _fold(self, fold: int, reach: int) -> Iterator[Batch]:
+        alone, test = self.folds.leave_one_out, self.held_out[fold]
+        model = fit(self.features, self.target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
+        k = min(reach, len(model.rows) - alone)
+        if k < 1:
+            raise InputError("No training rows are left without the outliers. Keep them in.")
+        for part in model.index.batches(len(test), k):
+            rows = test[part]
+            found = model.search(self.features.take(rows), k, own=rows if alone else None)
+            yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
 
     def on_training_rows(self, max_k: int) -> "Validation":
         """The same rows scored by a model that has seen them all, each being its own neighbour."""

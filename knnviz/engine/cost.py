@@ -1,19 +1,43 @@
-"""What a search costs, judged from its shape alone."""
+"""What a search costs. Nothing here is timed, so the same input always takes the same path and the same sample."""
 
+from collections.abc import Callable
+
+import numpy as np
+
+from knnviz.engine.kernels.lanes import LANES
 from knnviz.engine.kernels.records import SQUARES, Norm
+from knnviz.engine.product import uses_symmetry
+from knnviz.engine.request import Request
+
+# Up to this many columns the tree always wins, and past that many its boxes are too loose to try.
+_TREE_WIDTH, _PRODUCT_WIDTH = 6, 64
 
 
-def suits_product(shape: tuple[int, ...], norm: Norm) -> bool:
-    """A tree prunes only while there are many more points than corners of the space."""
-    size, width = shape
-    return norm.fold == SQUARES and width > 8 and size < 2 ** (width + 6)
+def _product_seconds(size: int, width: int, k: int) -> float:
+    return size * (width + 10) * 1.5e-11 + k * 6e-8
+
+
+def _node_seconds(width: int) -> float:
+    return (width + 4) * 2.5e-9
+
+
+def product_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], float]) -> bool:
+    """Whether the product will beat the tree. How well a tree prunes depends on the data, so it may be tried."""
+    size, width = points.shape
+    if request.norm.fold != SQUARES or width <= _TREE_WIDTH:
+        return False
+    each = _product_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
+    planting = size * (width + 20) * 1e-8
+    if width > _PRODUCT_WIDTH or each * len(request.places) < 4 * planting:
+        return True
+    return each < nodes_read() * _node_seconds(width)
 
 
 def seconds_per_query(shape: tuple[int, ...], norm: Norm, k: int) -> float:
-    """A rough figure for Gaussian data on two cores. Not timed, so that samples drawn by it are repeatable."""
+    """A rough figure for Gaussian data on two cores."""
     size, width = shape
-    if suits_product(shape, norm):
-        scan = size * (width + 24) * 2e-11
-    else:
-        scan = min(size, (k + 64) * 2 ** (1 + 0.8 * min(width, 64))) * width * (2e-9 if norm.p else 1.5e-10)
-    return 5e-7 + 4e-8 * k + scan
+    leaves = min(size, (k + 64) * 2 ** (0.8 * min(width, 64))) / LANES
+    search = leaves * _node_seconds(width) * (10 if norm.p else 1)
+    if norm.fold == SQUARES and width > _TREE_WIDTH:
+        search = min(search, _product_seconds(size, width, k))
+    return 5e-7 + 4e-8 * k + search

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from knnviz.engine import tree
-from knnviz.engine.cost import seconds_per_query, suits_product
+from knnviz.engine.cost import product_wins, seconds_per_query
 from knnviz.engine.kernels.distinct import group_equal
-from knnviz.engine.kernels.records import Copies, Found, Norm, Tree
+from knnviz.engine.kernels.records import Askers, Copies, Found, Norm
 from knnviz.engine.norms import careful_euclidean, squares_safely
 from knnviz.engine.product import Product
 from knnviz.engine.request import Request
 from knnviz.engine.target import Target
+from knnviz.engine.tree import TreeSearch
 from knnviz.errors import InputError, counted, require_whole
 
 # Queries times neighbours (or classes) that one batch may hold.
@@ -54,8 +54,8 @@ class Index:
         return len(self.points)
 
     @cached_property
-    def _tree(self) -> Tree:
-        return tree.plant(self.distinct)
+    def _tree(self) -> TreeSearch:
+        return TreeSearch(self.distinct)
 
     @cached_property
     def _product(self) -> Product:
@@ -74,17 +74,28 @@ class Index:
             edge_size=np.zeros(count, np.int64),
             edge_sums=np.zeros((count, self.target.width if self.target else 0)),
         )
-        norm = self.norm
-        if norm.root and not (self._squares_safely and squares_safely(queries)):
+        askers, places = self._places(queries, own)
+        norm, points = self.norm, min(int(k) + others, len(self.distinct))
+        if norm.root and not (self._squares_safely and (places is self.distinct or squares_safely(places))):
             norm = careful_euclidean(norm)
-        request = Request(self._copies, norm, queries, own, min(int(k) + others, len(self.distinct)), found)
-        left = self._product.search(request) if suits_product(self.distinct.shape, norm) else np.arange(count)
+        request = Request(self._copies, norm, askers, places, points, found)
+        by_product = product_wins(self.distinct, request, lambda: self._tree.nodes_read(request))
+        left = self._product.search(request) if by_product else np.arange(len(places))
         if len(left):
-            tree.search(self._tree, request, left)
+            self._tree.search(request, left)
         if self.target and others:
             at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
             found.edge_sums[at, self.target.classes[own[at]]] -= self.target.values[own[at]]
         return found
+
+    def _places(self, queries: np.ndarray, own: np.ndarray) -> tuple[Askers, np.ndarray]:
+        if queries is self.points:
+            return Askers(self._copies.starts, self._copies.rows, own), self.distinct
+        if len(self.distinct) > 0.8 * len(self) or not len(queries):  # Then queries seldom repeat either.
+            numbers = np.arange(len(queries) + 1, dtype=np.int32)
+            return Askers(numbers, numbers[:-1], own), queries
+        firsts, groups = distinct_rows(queries)
+        return Askers(*_members(groups, len(firsts)), own), queries[firsts]
 
     def affordable(self, seconds: float, k: int) -> int:
         """About how many queries can be answered in this time. The same on every machine."""
@@ -97,12 +108,17 @@ class Index:
         return (slice(start, start + size) for start in range(0, count, size))
 
 
+def _members(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where each group starts in a list of the rows by group, and that list."""
+    numbers = np.arange(len(groups) + 1, dtype=np.int32)
+    if count == len(groups):
+        return numbers, numbers[:-1]
+    members = csr_array((np.ones(len(groups), bool), (groups, numbers[:-1])))
+    return members.indptr.astype(np.int32), members.indices.astype(np.int32)
+
+
 def _copies(groups: np.ndarray, count: int, target: Target | None) -> Copies:
-    rows = np.arange(len(groups), dtype=np.int32)
-    starts = np.arange(count + 1, dtype=np.int32)
-    if count < len(groups):
-        members = csr_array((np.ones(len(rows), bool), (groups, rows)))
-        starts, rows = members.indptr.astype(np.int32), members.indices.astype(np.int32)
+    starts, rows = _members(groups, count)
     if target is None:
         return Copies(starts, rows, np.zeros(count + 1, np.int32), np.empty(0, np.int32), np.empty(0))
     if count == len(groups):

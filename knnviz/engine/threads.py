@@ -2,14 +2,29 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_thread = threading.local()
+Item = TypeVar("Item")
+
+
+def each(job: Callable[[int], Item], count: int) -> Iterator[Item]:
+    """`job(0)`, `job(1)`, ... for jobs too short to share out: a core takes a whole one, a few ahead of the reader."""
+    with ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "alone", True)) as pool:
+        running = deque(pool.submit(job, number) for number in range(min(count, 2 * CORES)))
+        for number in range(2 * CORES, 2 * CORES + count):
+            yield running.popleft().result()
+            if number < count:
+                running.append(pool.submit(job, number))
 
 
 def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
@@ -33,7 +48,7 @@ def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
                 parts.close()  # An error or an interrupt in one thread stops the others.
 
     helpers = min(CORES, -(-count // chunk)) - 1
-    if helpers <= 0:
+    if helpers <= 0 or getattr(_thread, "alone", False):
         return drain()
     with ThreadPoolExecutor(helpers) as pool:
         running = [pool.submit(drain) for _ in range(helpers)]

@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
 import knnviz as kv
+from knnviz.engine.votes import vote
 from tests import reference
 
 SHAPES = {
@@ -37,7 +38,7 @@ PATHS = [
 
 
 def on_path(product):
-    return patch("knnviz.engine.index.suits_product", return_value=product)
+    return patch("knnviz.engine.index.product_wins", return_value=product)
 
 
 @st.composite
@@ -81,6 +82,30 @@ def test_votes_equal_the_reference(weights, product, problem):
         winners, classifier.classes_[(shares >= shares.max(axis=1)[:, None] - 1e-9).argmax(axis=1)]
     )
     assert_allclose(means, expected @ values, atol=1e-8)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@given(problems())
+def test_winners_at_every_k_follow_from_the_shares(weights, problem):
+    X, Q, k, random = problem
+    model = kv.KNNClassifier().fit(X, random.integers(0, 4, len(X))).fitted()
+    found = model.index.search(Q, k)
+    quick, full = (vote(found, model.target, weights, shares=shares) for shares in (False, True))
+    leaders = full.shares >= full.shares.max(axis=2, keepdims=True) - 1e-9
+    assert_array_equal(quick.predicted, leaders.argmax(axis=2))
+    assert_array_equal(quick.level, leaders.sum(axis=2) > 1)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_paths_agree_on_several_tiles_and_levels(shape):
+    X = SHAPES[shape](np.random.default_rng(6), (2700, 9))
+    answers = []
+    for product in (False, True):
+        with on_path(product):
+            answers.append((kv.neighbors(X, 7).indices, kv.neighbors(X, 7, queries=X[::-2]).indices))
+    for by_tree, by_product in zip(*answers, strict=True):
+        assert_array_equal(by_tree, by_product)
+    assert answers[0][1][0].tolist() == reference.nearest(reference.distances(X, X[-1:])[0], 7)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", "mahalanobis", "gower"])

@@ -29,6 +29,11 @@ def step(function: Function) -> Function:
     return _compiler(no_cpython_wrapper=True, fastmath=False)(function)
 
 
+def inline(function: Function) -> Function:
+    """A step that is always merged into its caller."""
+    return _compiler(no_cpython_wrapper=True, fastmath=False, forceinline=True)(function)
+
+
 def vector_step(function: Function) -> Function:
     """A step on finite numbers whose sums may run in any order, so that they vectorise."""
     flags = {"reassoc", "contract", "nnan", "nsz"}

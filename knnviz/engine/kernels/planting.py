@@ -3,19 +3,21 @@
 import numpy as np
 
 from knnviz.engine.kernels.jit import kernel, step
-from knnviz.engine.kernels.records import LEAF, Tree
+from knnviz.engine.kernels.lanes import LANES
+from knnviz.engine.kernels.records import Cuts
 
 
 @step
 def _widest_axis(points: np.ndarray, ids: np.ndarray) -> int:
     """The column in which a sample of the rows varies most."""
-    stride, widest, most = max(1, len(ids) // 32), 0, -1.0
+    stride, widest, most = max(1, len(ids) // 64), 0, -1.0
     for axis in range(points.shape[1]):
-        variation = 0.0
-        for i in range(stride, len(ids), stride):
-            variation += abs(points[ids[i], axis] - points[ids[i - stride], axis])
-        if variation > most:
-            widest, most = axis, variation
+        total = squares = count = 0.0
+        for i in range(0, len(ids), stride):
+            value = points[np.uint32(ids[i]), axis] - points[ids[0], axis]
+            total, squares, count = total + value, squares + value * value, count + 1
+        if squares - total * total / count > most:
+            widest, most = axis, squares - total * total / count
     return widest
 
 
@@ -46,46 +48,50 @@ def _select(keys: np.ndarray, ids: np.ndarray, middle: int) -> None:
 
 
 @kernel
-def split(points: np.ndarray, tree: Tree, keys: np.ndarray, spans: np.ndarray, nodes: np.ndarray) -> None:
-    """Split each node, parents first, at the median of its widest column. `spans` are ranges of leaves."""
-    for node in nodes:
-        first, last = spans[node, 0], spans[node, 1]
-        start, end = first * LEAF, min(last * LEAF, tree.size)
-        ids = tree.ids[start:end]
+def split(
+    points: np.ndarray,
+    order: np.ndarray,
+    keys: np.ndarray,
+    cuts: Cuts,
+    splits: np.ndarray,
+    blocks: np.ndarray,
+    corners: np.ndarray,
+) -> None:
+    """Make these splits, parents first, across the widest column. At a leaf, fill its block and its box."""
+    spans = cuts.spans
+    for at in splits:
+        first, last = spans[at, 0], spans[at, 1]
+        start, end = first * LANES, min(last * LANES, len(order))
+        ids = order[start:end]
         if last - first == 1:
             for axis in range(points.shape[1]):
-                low = high = points[ids[0], axis]
-                for i in range(LEAF):
-                    value = points[ids[min(i, len(ids) - 1)], axis]
-                    tree.blocks[first, axis, i], low, high = value, min(low, value), max(high, value)
-                tree.boxes[node, 0, axis], tree.boxes[node, 1, axis] = low, high
+                low, high = np.inf, -np.inf
+                for i in range(len(ids)):
+                    value = points[np.uint32(ids[i]), axis]
+                    blocks[first, axis, i], low, high = value, min(low, value), max(high, value)
+                corners[first, axis, 0], corners[first, axis, 1] = low, high
         elif last > first:
-            middle, axis = (first + last) // 2, _widest_axis(points, ids)
+            unit = 1  # Cut between whole nodes, so that each node's children lie together.
+            while unit * LANES < last - first:
+                unit *= LANES
+            middle, axis = first + (last - first + unit - 1) // unit // 2 * unit, _widest_axis(points, ids)
             for i in range(len(ids)):
-                keys[start + i] = points[ids[i], axis]
-            _select(keys[start:end], ids, middle * LEAF - start)
-            tree.axes[node], tree.cuts[node] = axis, keys[middle * LEAF]
-            spans[2 * node, 0], spans[2 * node, 1] = first, middle
-            spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, last
+                keys[start + i] = points[np.uint32(ids[i]), axis]
+            _select(keys[start:end], ids, middle * LANES - start)
+            cuts.axes[at], cuts.values[at] = axis, keys[middle * LANES]
+            spans[2 * at, 0], spans[2 * at, 1], spans[2 * at + 1, 0], spans[2 * at + 1, 1] = (
+                first,
+                middle,
+                middle,
+                last,
+            )
 
 
 @kernel
-def enclose(tree: Tree) -> None:
-    """Give each inner node the box around its children's boxes."""
-    boxes = tree.boxes
-    for node in range(len(boxes) // 2 - 1, 0, -1):
-        if tree.axes[node] >= 0:
-            for axis in range(boxes.shape[2]):
-                boxes[node, 0, axis] = min(boxes[2 * node, 0, axis], boxes[2 * node + 1, 0, axis])
-                boxes[node, 1, axis] = max(boxes[2 * node, 1, axis], boxes[2 * node + 1, 1, axis])
-
-
-@kernel
-def locate(tree: Tree, queries: np.ndarray, leaves: np.ndarray) -> None:
-    """Find the leaf that each query falls in."""
-    for query in range(len(queries)):
-        node, first, last = 1, 0, len(tree.blocks)
-        while last - first > 1:
-            right, middle = queries[query, tree.axes[node]] >= tree.cuts[node], (first + last) // 2
-            node, first, last = 2 * node + right, middle if right else first, last if right else middle
-        leaves[query] = first
+def locate(cuts: Cuts, places: np.ndarray, leaves: np.ndarray) -> None:
+    """Find the leaf that each place falls in."""
+    for i in range(len(places)):
+        at = 1
+        while cuts.axes[at] >= 0:
+            at = 2 * at + (places[i, cuts.axes[at]] >= cuts.values[at])
+        leaves[i] = cuts.spans[at, 0]

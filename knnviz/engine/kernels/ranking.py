@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import step, vector_step
-from knnviz.engine.kernels.records import Copies, Found, Norm, Shortlist
+from knnviz.engine.kernels.jit import inline, vector_step
+from knnviz.engine.kernels.lanes import LANES, count_bits, load
+from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
 
 # Covers the rounding by which a bound and the rank it is compared with may differ.
 MARGIN = 1 + 1e-12
@@ -24,7 +25,7 @@ def _spread(ranks: np.ndarray, size: int, counts: np.ndarray) -> tuple[float, fl
     return low, density
 
 
-@step
+@inline
 def trim(
     ranks: np.ndarray, ids: np.ndarray, size: int, k: int, slack: float, pad: float, counts: np.ndarray
 ) -> tuple[int, float]:
@@ -46,10 +47,20 @@ def trim(
         size = kept
 
 
-@step
+@inline
 def sort(work: Shortlist, size: int) -> None:
     """Sort the candidates by rank: into buckets, then within them."""
     ranks, ids, counts = work.sorted_ranks, work.sorted_ids, work.counts
+    if size <= LANES:
+        for i in range(LANES):
+            counts[i] = 0
+        every, used = load(work.ranks, 0), (1 << size) - 1
+        for i in range(size):
+            last = count_bits((every <= work.ranks[i]) & used) - 1
+            place = np.uint32(last - counts[last])
+            ranks[place], ids[place] = work.ranks[i], work.ids[i]
+            counts[last] += 1
+        return
     low, density = _spread(work.ranks, size, counts)
     before = fullest = 0
     for i in range(size):
@@ -73,37 +84,55 @@ def sort(work: Shortlist, size: int) -> None:
         gap = gap // 3 | 1
 
 
-@step
-def emit(work: Shortlist, size: int, own: int, copies: Copies, norm: Norm, found: Found, query: int) -> None:
-    """Write one query's list from its sorted candidates: by distance, then row number, without row `own`."""
-    ranks, ids = work.sorted_ranks, work.sorted_ids
-    rows, distances, k = found.rows[query], found.distances[query], found.rows.shape[1]
-    filled = end = 0
-    while filled < k:
-        start, first = end, filled
-        limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
-        tie_size = -1 if start == 0 and own >= 0 else 0
-        while end < size and ranks[end] <= limit:
-            rank, point = ranks[end], np.uint32(ids[end])
-            distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
-            tie_size += copies.starts[point + 1] - copies.starts[point]
-            for member in range(copies.starts[point], copies.starts[point + 1]):
-                row = copies.rows[np.uint32(member)]
-                if row == own:  # Duplicates can outrank the row itself, so drop it by number.
-                    continue
-                if filled < k:
-                    found.tied[query, filled] = filled > first
-                    filled += 1
-                elif row > rows[k - 1]:
-                    break
-                place = filled - 1
-                while place > first and rows[place - 1] > row:
-                    rows[place], distances[place] = rows[place - 1], distances[place - 1]
-                    place -= 1
-                rows[place], distances[place] = row, distance
-            end += 1
-        if tie_size > filled - first:
-            found.edge_size[query] = tie_size
-            for point in ids[start:end]:
-                for i in range(copies.sum_starts[point], copies.sum_starts[point + 1]):
-                    found.edge_sums[query, copies.classes[i]] += copies.sums[i]
+@inline
+def emit(
+    work: Shortlist, size: int, place: int, askers: Askers, copies: Copies, norm: Norm, found: Found
+) -> None:
+    """Write the list of each query at a place, from the sorted candidates: by distance, then row number."""
+    ranks, ids, k = work.sorted_ranks, work.sorted_ids, found.rows.shape[1]
+    # Where nothing is repeated, skipping the look-ups saves a cache miss each.
+    lone_rows, lone_queries = len(copies.rows) < len(copies.starts), len(askers.queries) < len(askers.starts)
+    for asker in range(
+        place if lone_queries else askers.starts[place],
+        place + 1 if lone_queries else askers.starts[place + 1],
+    ):
+        query = asker if lone_queries else askers.queries[asker]
+        own, rows, distances, tied = (
+            askers.own[query],
+            found.rows[query],
+            found.distances[query],
+            found.tied[query],
+        )
+        filled = end = 0
+        while filled < k:
+            start, first = end, filled
+            limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
+            tie_size = -1 if start == 0 and own >= 0 else 0
+            while end < size and ranks[end] <= limit:
+                rank, point = ranks[end], np.int64(ids[end])
+                distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+                member, last = (
+                    (point, point + 1) if lone_rows else (copies.starts[point], copies.starts[point + 1])
+                )
+                tie_size += last - member
+                while member < last:
+                    row = member if lone_rows else copies.rows[member]
+                    member += 1
+                    if row == own:  # Duplicates can outrank the row itself, so drop it by number.
+                        continue
+                    if filled < k:
+                        tied[filled] = filled > first
+                        filled += 1
+                    elif row > rows[k - 1]:
+                        break
+                    slot = filled - 1
+                    while slot > first and rows[slot - 1] > row:
+                        rows[slot], distances[slot] = rows[slot - 1], distances[slot - 1]
+                        slot -= 1
+                    rows[slot], distances[slot] = row, distance
+                end += 1
+            if tie_size > filled - first:
+                found.edge_size[query] = tie_size
+                for i in range(start, end):
+                    for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
+                        found.edge_sums[query, copies.classes[j]] += copies.sums[j]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 SQUARES, SUM, LARGEST = 0, 1, 2
-LEAF = 64
 
 
 class Norm(NamedTuple):
@@ -31,14 +30,31 @@ class Copies(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """A k-d tree. Node 1 is the root, and node i shares its leaves evenly between nodes 2i and 2i + 1."""
+    """A k-d tree, searched five levels at a step: a node holds the boxes of LANES children, a leaf LANES points.
 
-    size: int
-    ids: np.ndarray  # (leaves * LEAF,) the point in each place
-    blocks: np.ndarray  # (leaves, d, LEAF) column by column, so that a scan vectorises
-    boxes: np.ndarray  # (nodes, 2, d) lowest and highest corner
-    axes: np.ndarray  # (nodes,)
-    cuts: np.ndarray  # (nodes,)
+    Nodes are numbered from the root, and leaves follow them. Values lie column by column, padded with infinity.
+    """
+
+    children: np.ndarray  # (nodes,) the number of each node's first child
+    boxes: np.ndarray  # (nodes, d, 2, LANES) lowest and highest corner
+    blocks: np.ndarray  # (leaves, d, LANES)
+    ids: np.ndarray  # (points,) the point in each place
+
+
+class Cuts(NamedTuple):
+    """The splits that made a tree. Split 1 is the first, and split i is followed by 2i and 2i + 1."""
+
+    spans: np.ndarray  # (splits, 2) a range of leaves
+    axes: np.ndarray  # (splits,) -1 at a leaf
+    values: np.ndarray  # (splits,)
+
+
+class Askers(NamedTuple):
+    """The queries that stand at each distinct place, so that it is searched once."""
+
+    starts: np.ndarray  # (places + 1,) into queries
+    queries: np.ndarray
+    own: np.ndarray  # (queries,) the row that each leaves out, or -1
 
 
 class Shortlist(NamedTuple):

@@ -1,52 +1,72 @@
 """Searching by matrix product: float32 estimates shortlist, and float64 differences decide."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from knnviz.engine.kernels.jit import kernel, vector_step
+from knnviz.engine.kernels.jit import kernel, step, vector_step
+from knnviz.engine.kernels.lanes import LANES, load, lowest_bit
 from knnviz.engine.kernels.ranking import emit, sort, trim
-from knnviz.engine.kernels.records import Copies, Found, Norm, Shortlist
+from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
 
-RUN = 32
+
+class Sieve(NamedTuple):
+    """The shortlists of a block of places. One that overflows, with ties or coarse estimates, is closed."""
+
+    k: int
+    slack: float  # an estimate up to the k-th * slack + pad may be a true neighbour
+    pads: np.ndarray  # (places,)
+    bounds: np.ndarray  # (places, padded to whole lanes) float32; -inf once closed
+    sizes: np.ndarray  # (places,)
+    ranks: np.ndarray  # (places, capacity)
+    ids: np.ndarray  # (places, capacity)
+    counts: np.ndarray  # working space
+
+
+@step
+def _tighten(sieve: Sieve, place: int) -> None:
+    ranks, ids = sieve.ranks[place], sieve.ids[place]
+    size, bound = trim(ranks, ids, sieve.sizes[place], sieve.k, sieve.slack, sieve.pads[place], sieve.counts)
+    sieve.sizes[place], sieve.bounds[place] = size, bound if size <= len(ranks) - 2 * LANES else -np.inf
 
 
 @kernel
-def sieve(
-    tile: np.ndarray,
-    offset: int,
-    k: int,
-    slack: float,
-    pads: np.ndarray,
-    bounds: np.ndarray,
-    sizes: np.ndarray,
-    ranks: np.ndarray,
-    ids: np.ndarray,
-    counts: np.ndarray,
-) -> None:
-    """Add a tile's estimates that are under each query's bound to its row of `ranks` and `ids`.
+def sift_rows(tile: np.ndarray, first_point: int, sieve: Sieve) -> None:
+    """Shortlist from a tile with a row for each place and a column for each point."""
+    width, room = tile.shape[1], sieve.ranks.shape[1] - LANES
+    for place in range(len(sieve.sizes)):
+        row, ranks, ids = tile[place], sieve.ranks[place], sieve.ids[place]
+        for start in range(0, width, LANES):
+            within = load(row, start) <= sieve.bounds[place]
+            if within:
+                size = sieve.sizes[place]
+                while within:
+                    column, within = start + lowest_bit(within), within & (within - 1)
+                    ranks[np.uint32(size)], ids[np.uint32(size)] = (
+                        row[np.uint32(column)],
+                        first_point + column,
+                    )
+                    size += 1
+                sieve.sizes[place] = size
+                if size > room:
+                    _tighten(sieve, place)
 
-    A query whose row overflows, with ties or with estimates too coarse to tell apart, gets size -1.
-    """
-    for query in range(len(tile)):
-        size, bound = sizes[query], np.float32(bounds[query])
-        kept_ranks, kept_ids = ranks[query], ids[query]
-        if size < 0:
-            continue
-        for start in range(0, tile.shape[1], RUN):
-            run, under = tile[query, start:], False
-            for i in range(RUN):
-                under |= run[i] <= bound
-            if not under:
-                continue
-            for i in range(RUN):
-                kept_ranks[np.uint32(size)], kept_ids[np.uint32(size)] = run[i], offset + start + i
-                size += run[i] <= bound
-            if size > len(kept_ranks) - RUN:
-                size, bounds[query] = trim(kept_ranks, kept_ids, size, k, slack, pads[query], counts)
-                bound = np.float32(bounds[query])
-                if size > len(kept_ranks) - 2 * RUN:
-                    size = -1
-                    break
-        sizes[query] = size
+
+@kernel
+def sift_columns(tile: np.ndarray, first_point: int, sieve: Sieve) -> None:
+    """Shortlist from a tile with a row for each point and a column for each place."""
+    width, room = tile.shape[1], sieve.ranks.shape[1] - LANES
+    for point in range(len(tile)):
+        row = tile[point]
+        for start in range(0, width, LANES):
+            within = load(row, start) <= load(sieve.bounds, start)
+            while within:
+                place, within = np.uint32(start + lowest_bit(within)), within & (within - 1)
+                size = np.uint32(sieve.sizes[place])
+                sieve.ranks[place, size], sieve.ids[place, size] = row[place], first_point + point
+                sieve.sizes[place] += 1
+                if size >= room:
+                    _tighten(sieve, np.int64(place))
 
 
 @vector_step
@@ -62,24 +82,23 @@ def settle(
     points: np.ndarray,
     copies: Copies,
     norm: Norm,
-    queries: np.ndarray,
-    own: np.ndarray,
+    askers: Askers,
+    places: np.ndarray,
     first: int,
-    k: int,
-    slack: float,
-    pads: np.ndarray,
-    sizes: np.ndarray,
-    ranks: np.ndarray,
-    ids: np.ndarray,
+    sieve: Sieve,
     work: Shortlist,
     found: Found,
 ) -> None:
-    """Measure each shortlist exactly, and fill `found` from query `first` on."""
-    for i in range(len(sizes)):
-        if sizes[i] >= 0:
-            size, _ = trim(ranks[i], ids[i], sizes[i], k, slack, pads[i], work.counts)
+    """Measure each open shortlist exactly, and fill `found` from place `first` on."""
+    for i in range(len(sieve.sizes)):
+        if sieve.bounds[i] > -np.inf:
+            _tighten(sieve, i)
+        if sieve.bounds[i] > -np.inf:
+            size = sieve.sizes[i]
             for j in range(size):
-                work.ranks[j] = _squared_distance(points[ids[i, j]], queries[first + i])
-                work.ids[j] = ids[i, j]
+                work.ranks[j], work.ids[j] = (
+                    _squared_distance(points[sieve.ids[i, j]], places[first + i]),
+                    sieve.ids[i, j],
+                )
             sort(work, size)
-            emit(work, size, own[first + i], copies, norm, found, first + i)
+            emit(work, size, first + i, askers, copies, norm, found)

@@ -1,45 +1,58 @@
 """Searching the k-d tree, in float64, under any Minkowski norm."""
 
+from typing import Any
+
 import numpy as np
 
-from knnviz.engine.kernels.jit import kernel, step, vector_step
+from knnviz.engine.kernels.jit import inline, kernel
+from knnviz.engine.kernels.lanes import LANES, load, lowest_bit, splat, store
 from knnviz.engine.kernels.ranking import MARGIN, emit, sort, trim
-from knnviz.engine.kernels.records import LEAF, SQUARES, SUM, Copies, Found, Norm, Shortlist, Tree
+from knnviz.engine.kernels.records import SQUARES, SUM, Askers, Copies, Found, Norm, Shortlist, Tree
+
+# Beyond every distance, but short of the padding's.
+UNBOUNDED = 1.7e308
 
 
-@vector_step
-def _to_box(boxes: np.ndarray, node: int, query: np.ndarray, fold: int) -> float:
-    squares = total = largest = 0.0
-    for axis in range(len(query)):
-        gap = max(boxes[node, 0, axis] - query[axis], query[axis] - boxes[node, 1, axis], 0.0)
-        squares, total, largest = squares + gap * gap, total + gap, max(largest, gap)
-    return squares if fold == SQUARES else total if fold == SUM else largest
+@inline
+def _to_boxes(boxes: np.ndarray, query: np.ndarray, fold: int) -> Any:
+    """Fold the gaps to each box. A loop for each fold keeps the total in registers."""
+    total = splat(0.0)
+    if fold == SQUARES:
+        for axis in range(len(query)):
+            gap = _gap(boxes, axis, query[axis])
+            total = total + gap * gap
+    elif fold == SUM:
+        for axis in range(len(query)):
+            total = total + abs(_gap(boxes, axis, query[axis]))
+    else:
+        for axis in range(len(query)):
+            total = max(total, abs(_gap(boxes, axis, query[axis])))
+    return total
 
 
-@vector_step
-def _to_leaf(block: np.ndarray, query: np.ndarray, fold: int, limit: float, folds: np.ndarray) -> bool:
-    """Fold the differences to every place in a leaf. Returns whether any is within `limit`."""
-    for i in range(LEAF):
-        folds[i] = 0.0
-    for axis in range(len(query)):
-        value, column = query[axis], block[axis]
-        if fold == SQUARES:
-            for i in range(LEAF):
-                folds[i] += (column[i] - value) * (column[i] - value)
-        elif fold == SUM:
-            for i in range(LEAF):
-                folds[i] += abs(column[i] - value)
-        else:
-            for i in range(LEAF):
-                folds[i] = max(folds[i], abs(column[i] - value))
-    within = 0
-    for i in range(LEAF):
-        within += folds[i] <= limit
-    return within > 0
+@inline
+def _gap(boxes: np.ndarray, axis: int, value: float) -> Any:
+    return max(min(load(boxes, (2 * axis + 1) * LANES), value), load(boxes, 2 * axis * LANES)) - value
+
+
+@inline
+def _to_points(block: np.ndarray, query: np.ndarray, fold: int) -> Any:
+    total = splat(0.0)
+    if fold == SQUARES:
+        for axis in range(len(query)):
+            gap = load(block, axis * LANES) - query[axis]
+            total = total + gap * gap
+    elif fold == SUM:
+        for axis in range(len(query)):
+            total = total + abs(load(block, axis * LANES) - query[axis])
+    else:
+        for axis in range(len(query)):
+            total = max(total, abs(load(block, axis * LANES) - query[axis]))
+    return total
 
 
 # largest * (sum of (difference / largest)^p)^(1/p), which neither overflows nor underflows
-@step
+@inline
 def _minkowski(block: np.ndarray, place: int, query: np.ndarray, p: float) -> float:
     largest = total = 0.0
     for axis in range(len(query)):
@@ -53,41 +66,56 @@ def _minkowski(block: np.ndarray, place: int, query: np.ndarray, p: float) -> fl
     return largest * total ** (1 / p)
 
 
-@step
+@inline
 def _collect(
     tree: Tree, query: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, room: np.ndarray
-) -> int:
-    """Shortlist the points within `bound`, nearer boxes first, tightening it towards the k-th."""
-    folds, gaps, nodes, firsts, lasts = room[0], room[1], room[2], room[3], room[4]
-    ranks, ids = work.ranks, work.ids
-    gaps[0], nodes[0], firsts[0], lasts[0] = 0, 1, 0, len(tree.blocks)
-    depth, size, full = 1, 0, 2 * k + 16
+) -> tuple[int, int]:
+    """Shortlist the points within `bound`, tightening it towards the k-th. Returns how many, and the nodes read."""
+    folds, gaps, stack, ranks, ids = room[0], room[1], room[2].view(np.int64), work.ranks, work.ids
+    nodes, fold = len(tree.children), norm.fold
+    gaps[0], stack[0] = 0, 0
+    depth, size, full, read = 1, 0, 2 * k + 8, 0
+    limit = min(bound * norm.reach, UNBOUNDED)
     while depth:
         depth -= 1
-        gap, node, first, last = gaps[depth], int(nodes[depth]), int(firsts[depth]), int(lasts[depth])
-        limit = bound * norm.reach
-        while last - first > 1 and gap <= limit:
-            left = _to_box(tree.boxes, 2 * node, query, norm.fold)
-            right = _to_box(tree.boxes, 2 * node + 1, query, norm.fold)
-            turn, middle = right < left, (first + last) // 2
-            gaps[depth], nodes[depth] = max(left, right), 2 * node + 1 - turn
-            firsts[depth], lasts[depth] = (first, middle) if turn else (middle, last)
-            depth += max(left, right) <= limit
-            gap, node = min(left, right), 2 * node + turn
-            first, last = (middle, last) if turn else (first, middle)
-        if gap > limit or not _to_leaf(tree.blocks[first], query, norm.fold, limit, folds):
+        if gaps[depth] > limit:
             continue
-        here = tree.ids[first * LEAF : min(last * LEAF, tree.size)]
-        if norm.p:
-            for i in range(len(here)):
-                folds[i] = _minkowski(tree.blocks[first], i, query, norm.p) if folds[i] <= limit else np.inf
-        for i in range(len(here)):
-            ranks[np.uint32(size)], ids[np.uint32(size)] = folds[i], here[i]
-            size += folds[i] <= bound
+        node = stack[depth]
+        leaf, read = node - nodes, read + 1
+        total = (
+            _to_boxes(tree.boxes[node], query, fold)
+            if leaf < 0
+            else _to_points(tree.blocks[leaf], query, fold)
+        )
+        within = total <= limit
+        if not within:
+            continue
+        store(folds, 0, total)
+        if leaf < 0:
+            nearest, least = depth, np.inf
+            while within:
+                lane, within = lowest_bit(within), within & (within - 1)
+                gaps[depth], stack[depth] = folds[lane], tree.children[node] + lane
+                nearest, least = depth if folds[lane] < least else nearest, min(least, folds[lane])
+                depth += 1
+            top = depth - 1  # The nearest child goes first, and tightens the bound for the rest.
+            gaps[top], gaps[nearest], stack[top], stack[nearest] = (
+                least,
+                gaps[top],
+                stack[nearest],
+                stack[top],
+            )
+            continue
+        while within:
+            lane, within = lowest_bit(within), within & (within - 1)
+            rank = _minkowski(tree.blocks[leaf], lane, query, norm.p) if norm.p else folds[lane]
+            ranks[np.uint32(size)], ids[np.uint32(size)] = rank, tree.ids[np.uint32(leaf * LANES + lane)]
+            size += rank <= bound
         if size >= full:
             size, tighter = trim(ranks, ids, size, k, norm.tie * MARGIN, norm.zero, work.counts)
-            bound, full = min(bound, tighter), 2 * size + 16
-    return size
+            bound, full = min(bound, tighter), size + size // 2 + 8
+            limit = min(bound * norm.reach, UNBOUNDED)
+    return size, read
 
 
 @kernel
@@ -95,26 +123,31 @@ def walk(
     tree: Tree,
     copies: Copies,
     norm: Norm,
-    queries: np.ndarray,
-    own: np.ndarray,
+    askers: Askers,
     chosen: np.ndarray,
+    places: np.ndarray,
     k: int,
+    growth: float,
     work: Shortlist,
     room: np.ndarray,
     found: Found,
-) -> None:
-    """Fill `found` for the chosen queries, from the k nearest distinct points of each."""
-    # Successive queries lie close together, so a little over the last one's k-th rank usually suffices.
-    growth = (1 + 3.5 / np.sqrt(k)) ** ((2 if norm.fold == SQUARES else 1) / queries.shape[1])
-    guess = np.inf
-    for query in chosen:
+) -> int:
+    """Fill `found` from the k nearest distinct points of each chosen place. Returns how many nodes that read.
+
+    Successive places lie close together, so `growth` times the last k-th rank is tried as a bound first.
+    """
+    guess, read = UNBOUNDED, 0
+    for i in range(len(chosen)):
+        bound = guess
         while True:
-            size = _collect(tree, queries[query], k, guess, norm, work, room)
+            size, nodes = _collect(tree, places[i], k, bound, norm, work, room)
+            read += nodes
             if size >= k:
                 sort(work, size)
                 needed = work.sorted_ranks[k - 1] * norm.tie * MARGIN + norm.zero
-                if needed <= guess:
+                if needed <= bound:
                     break
-            guess = np.inf
-        emit(work, size, own[query], copies, norm, found, query)
-        guess = needed * growth if guess == np.inf else (needed * growth + guess) / 2
+            bound = min(guess * growth * growth, UNBOUNDED) if bound == guess > 0 else UNBOUNDED
+        emit(work, size, chosen[i], askers, copies, norm, found)
+        guess = min(needed * growth if bound == UNBOUNDED else needed * growth / 2 + guess / 2, UNBOUNDED)
+    return read

@@ -20,6 +20,9 @@ Answer = dict[str, Any]
 # Grid points times values of k.
 _REGION_BUDGET = 3_000_000
 _MOST_CELLS = 120_000
+# Grids being worked out at this moment share the budget, so that a busy server draws coarser, not later.
+_in_hand: list[None] = []
+_MOST_SHARED = 8
 _UNREADABLE = "The map asked something that cannot be answered. Reload the page."
 
 
@@ -32,8 +35,13 @@ def answer(board: Board | EmptyBoard, body: bytes) -> tuple[bytes, str]:
         ask = _QUESTIONS[question["ask"]]
     except (ValueError, KeyError, TypeError):
         raise InputError(_UNREADABLE) from None
-    packed = pack(ask(board, question))
-    return (zlib.compress(packed, 1), "deflate") if ask is regions else (packed, "identity")
+    if ask is not regions:
+        return pack(ask(board, question)), "identity"
+    _in_hand.append(None)
+    try:
+        return zlib.compress(pack(regions(board, question)), 1), "deflate"
+    finally:
+        _in_hand.pop()
 
 
 def _whole(question: Answer, name: str, low: int, high: int) -> int:
@@ -70,6 +78,7 @@ def regions(board: Board, question: Answer) -> Answer:
     k, low, high = _whole(question, "k", 1, board.max_k), _point(question, "low"), _point(question, "high")
     width, height = (_whole(question, name, 1, 20_000) for name in ("width", "height"))
     cells = min(_REGION_BUDGET // k, _MOST_CELLS, board.model.index.affordable(0.25, k))
+    cells = max(cells // max(1, min(len(_in_hand), _MOST_SHARED)), 4)
     coarseness = max(1, (width * height / cells) ** 0.5)
     counts = (
         (min(width, cells), 1) if len(board.plane.columns) == 1 else (width / coarseness, height / coarseness)
