@@ -1,5 +1,6 @@
 """From the hand to the picture, in Chromium."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -15,20 +16,20 @@ SIZES, REPEATS = (150, 5_000, 100_000), 30
 # Times from the browser's stamp on the next such event to just after the first frame in which `done` holds.
 _STOPWATCH = """([type, done]) => {
   const holds = new Function(`return ${done}`);
-  window.lap = new Promise((stop) => addEventListener(type, ({timeStamp}) => {
+  window.lap = new Promise((stop, fail) => addEventListener(type, ({timeStamp}) => {
+    setTimeout(() => fail(new Error(`Never true: ${done}`)), 15000);
     const channel = new MessageChannel();
-    let drawn = false;
-    channel.port1.onmessage = () => (drawn ? stop(performance.now() - timeStamp) : requestAnimationFrame(frame));
-    const frame = () => ((drawn = holds()), channel.port2.postMessage(0));
+    const frame = () => channel.port2.postMessage(0);
+    channel.port1.onmessage = () => (holds() ? stop(performance.now() - timeStamp) : requestAnimationFrame(frame));
     requestAnimationFrame(frame);
-  }, {once: true}));
+  }, {once: true, capture: true}));
 }"""
 _PART = "document.querySelector('[data-part={}]')"
 _TITLE = "document.querySelector('.gtitle')?.textContent"
 
 
 def lap(page: Page, event: str, done: str, act: Callable[[], None]) -> float:
-    page.wait_for_timeout(40)
+    page.wait_for_timeout(random.uniform(40, 57))  # Any moment within a frame.
     page.evaluate(_STOPWATCH, [event, done])
     act()
     return page.evaluate("window.lap") / 1000
@@ -50,7 +51,7 @@ def ours(page: Page, url: str, n: int) -> dict[str, list[float]]:
     page.mouse.move(0, 0)
     shown.part("slider").focus()
     for k in range(11, 11 + REPEATS):
-        painted = f"{_PART.format('ground')}.dataset.regions.startsWith('{k} ')"
+        painted = f"{_PART.format('regions')}.dataset.regions.startsWith('{k} ')"
         laps["k"].append(lap(page, "input", painted, lambda: page.keyboard.press("ArrowRight")))
     page.wait_for_timeout(500)
     page.mouse.move(*shown.pixel(*shown.query()))

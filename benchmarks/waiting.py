@@ -10,13 +10,13 @@ from statistics import median
 import numpy as np
 import pandas as pd
 import psutil
-from playwright.sync_api import Browser, Error
+from playwright.sync_api import Browser
 
 from benchmarks.browsing import OURS, PLAIN, chromium, new_page, started
 from benchmarks.timing import draw, duration, ratio, table
 
 _CHART = {OURS: "[data-answered=true]", PLAIN: ".js-plotly-plot .point"}
-UPLOADS, PATIENCE = [(50_000, 20), (1_000_000, 10)], 120
+UPLOADS, PATIENCE = [(50_000, 20), (1_000_000, 10)], 60
 
 
 def first_chart(browser: Browser, script: str, **environment: str) -> float:
@@ -41,21 +41,23 @@ def _start_rows(browser: Browser) -> Iterator[Sequence[object]]:
 
 
 def upload(browser: Browser, script: str, path: Path, rows: int) -> str:
-    done = {OURS: "[data-part=legend] [title=low]", PLAIN: f".gtitle:text('curve of {rows}')"}[script]
+    done = {
+        OURS: "document.querySelector('[data-answered=true] [data-part=legend] [title=low]')",
+        PLAIN: f"[...document.querySelectorAll('.gtitle')].some((title) => title.textContent === 'curve of {rows}')",
+    }[script]
     with started(script) as (process, url), new_page(browser) as page:
         page.goto(url)
         page.wait_for_selector(_CHART[script])
-        page.wait_for_timeout(3000)
-        start, peak = time.perf_counter(), 0
+        page.wait_for_timeout(4000)
+        start, peak, finished = time.perf_counter(), 0, False
         page.locator("input[type=file]").set_input_files(path)
-        while (waited := time.perf_counter() - start) < PATIENCE:
-            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-            try:
-                page.wait_for_selector(done, timeout=100)
-                return f"{duration(time.perf_counter() - start)}, {peak / 2**30:.1f} GB"
-            except Error:
-                continue
-        return f"not done after {waited:.0f} s, {peak / 2**30:.1f} GB"
+        while not finished and time.perf_counter() - start < PATIENCE:
+            time.sleep(0.05)
+            peak, finished = (
+                max(peak, psutil.Process(process.pid).memory_info().rss),
+                page.evaluate(f"Boolean({done})"),
+            )
+        return f"{'' if finished else 'not done after '}{duration(time.perf_counter() - start)}, {peak / 2**30:.1f} GB"
 
 
 def _upload_rows(browser: Browser, seed: int) -> Iterator[Sequence[object]]:

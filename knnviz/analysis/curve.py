@@ -57,7 +57,8 @@ class ErrorCurve:
     @cached_property
     def train_error(self) -> np.ndarray:
         """The error on rows that the model has seen, each its own neighbour. Costs one search, when first read."""
-        return score(self.validation.on_training_rows(len(self.k)), self.weights, self.scoring).error
+        seen = self.validation.on_training_rows(len(self.k), self.validation.sample)
+        return score(seen, self.weights, self.scoring).error
 
     def predictions(self, k: int | None = None) -> pd.DataFrame:
         """Each held-out row's prediction at k (by default the best), indexed by its position in X."""

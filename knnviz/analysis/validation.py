@@ -1,7 +1,7 @@
 """The searches behind an error curve: one a fold, serving every k."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -84,12 +84,10 @@ class Validation:
             found = model.search(self.features.take(rows), k, own=rows if alone else None)
             yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
 
-    def on_training_rows(self, max_k: int) -> "Validation":
+    def on_training_rows(self, max_k: int, sample: int | None) -> "Validation":
         """The same rows scored by a model that has seen them all, each being its own neighbour."""
         seen = np.flatnonzero(
             np.bincount(np.concatenate([np.concatenate(pair) for pair in self.folds.pairs]))
         )
         folds = Folds([(seen, seen)])
-        return Validation(
-            self.features, self.target, self.distance, folds, max_k, self.drop_outliers, self.sample
-        )
+        return replace(self, folds=folds, max_k=max_k, sample=sample, stored=())

@@ -8,6 +8,8 @@ import pandas as pd
 
 def cell_text(value: Any) -> str:
     """Whole numbers in full, other numbers to six figures or two decimals, and a gap as nothing."""
+    if isinstance(value, str | int):
+        return str(value)
     if not isinstance(value, float | np.floating):
         return "" if pd.isna(value) else str(value)
     value = float(value)

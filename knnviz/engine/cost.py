@@ -14,11 +14,12 @@ _TREE_WIDTH, _PRODUCT_WIDTH = 6, 64
 
 
 def _product_seconds(size: int, width: int, k: int) -> float:
-    return size * (width + 10) * 1.5e-11 + k * 6e-8
+    return size * (width + 12) * 1.7e-11 + k * 6e-8
 
 
-def _node_seconds(width: int) -> float:
-    return (width + 4) * 2.5e-9
+def _node_seconds(size: int, width: int) -> float:
+    beyond_the_cache = min(size * width / 8e6, 1)
+    return (width + 4) * 2.7e-9 * (1 + beyond_the_cache)
 
 
 def product_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], float]) -> bool:
@@ -28,16 +29,16 @@ def product_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], 
         return False
     each = _product_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
     planting = size * (width + 20) * 1e-8
-    if width > _PRODUCT_WIDTH or each * len(request.places) < 4 * planting:
+    if width > _PRODUCT_WIDTH or each * len(request.places) < 3 * planting:
         return True
-    return each < nodes_read() * _node_seconds(width)
+    return each < nodes_read() * _node_seconds(size, width)
 
 
 def seconds_per_query(shape: tuple[int, ...], norm: Norm, k: int) -> float:
     """A rough figure for Gaussian data on two cores."""
     size, width = shape
-    leaves = min(size, (k + 64) * 2 ** (0.8 * min(width, 64))) / LANES
-    search = leaves * _node_seconds(width) * (10 if norm.p else 1)
+    leaves = min(size, 2 * (k + 64) * 2 ** (0.8 * min(width, 64))) / LANES
+    search = leaves * _node_seconds(size, width) * (10 if norm.p else 1)
     if norm.fold == SQUARES and width > _TREE_WIDTH:
         search = min(search, _product_seconds(size, width, k))
     return 5e-7 + 4e-8 * k + search

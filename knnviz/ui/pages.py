@@ -1,20 +1,15 @@
 """The pages, and what they all share."""
 
-import gc
 import logging
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 
-import numpy as np
 import streamlit as st
 
-from knnviz.engine.estimators import KNNClassifier
 from knnviz.errors import InputError
 from knnviz.ui import link, sidebar, waiting, words
 
-_STYLE = Path(__file__).with_name("style.css")
 # Each page's module in `views`, and its title.
 _PAGES = {
     "explore": "Explore",
@@ -26,7 +21,6 @@ _PAGES = {
 
 
 def run() -> None:
-    st.html(_STYLE)
     waiting.reserve_place()
     _guarded(link.read_once)
     pages = st.session_state.pages = {
@@ -36,14 +30,6 @@ def run() -> None:
         for name, title in _PAGES.items()
     }
     _guarded(st.navigation(list(pages.values()), position="top").run)
-
-
-def warm_up() -> None:
-    """Load or compile the kernels before the first visitor needs them."""
-    for width in (2, 20):
-        points = np.eye(width)
-        KNNClassifier(1).fit(points, range(width)).predict(points)
-    gc.freeze()  # Spares every later collection the libraries' objects.
 
 
 def show(name: str) -> None:

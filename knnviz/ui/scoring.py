@@ -13,17 +13,30 @@ from knnviz.ui.waiting import waiting
 
 # Past this much searching, a sample of the held-out rows is scored.
 BUDGET_SECONDS = 1.0
-_FEWEST_ROWS = 500
+_FEWEST_ROWS = 2000
 # Searches with more neighbours than this in all are too large to keep.
 _MOST_STORED = 6_000_000
 
 
 def sample_size(scene: Scene) -> int | None:
     """How many held-out rows are scored, or None for all."""
-    affordable = min(scene.model.index.affordable(BUDGET_SECONDS, scene.max_k), _MOST_STORED // scene.max_k)
+    return _within(scene, BUDGET_SECONDS, sum(len(test) for _, test in scene.split.folds.pairs))
+
+
+def training_sample(scene: Scene) -> int | None:
+    """The same for the training error, which decides nothing and so gets less time."""
+    return _within(scene, BUDGET_SECONDS / 4, len(scene.split.train))
+
+
+def sampling_notes(scene: Scene) -> list[str]:
+    sample = training_sample(scene)
+    return [f"Training error is from a random {sample:,} rows."] if sample else []
+
+
+def _within(scene: Scene, seconds: float, rows: int) -> int | None:
+    affordable = min(scene.model.index.affordable(seconds, scene.max_k), _MOST_STORED // scene.max_k)
     size = max(_FEWEST_ROWS, round(affordable, 1 - len(str(affordable))))
-    held_out = sum(len(test) for _, test in scene.split.folds.pairs)
-    return None if scene.choices.every_row or held_out <= size * 1.25 else size
+    return None if scene.choices.every_row or rows <= size * 1.25 else size
 
 
 def curve(scene: Scene, sample: int | None) -> ErrorCurve:
@@ -42,15 +55,13 @@ def curve(scene: Scene, sample: int | None) -> ErrorCurve:
 
 
 def train_error(scene: Scene, held_out: ErrorCurve) -> np.ndarray:
-    validation, key = (
-        held_out.validation,
-        (scene.model_key, scene.plan, len(held_out.k), held_out.validation.sample),
-    )
+    rules = len(held_out.k), training_sample(scene)
+    key = (scene.model_key, scene.plan, rules)
 
     def compute() -> np.ndarray:
         with waiting("Scoring the training rows"):
             searches = scene.remember(
-                "training", key, lambda: _stored(validation.on_training_rows(len(held_out.k)))
+                "training", key, lambda: _stored(held_out.validation.on_training_rows(*rules))
             )
             return score(searches, held_out.weights, held_out.scoring).error
 

@@ -1,27 +1,39 @@
 """What app.py hands to Streamlit. Light to import, so that the server listens while the engine loads."""
 
+import gc
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
 
+import knnviz
+from knnviz.ui.map.mounting import mount
 from knnviz.ui.map.routes import routes
 
 __all__ = ["lifespan", "main", "routes"]
 
+_STYLE = Path(__file__).with_name("style.css")
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 
-# Two threads importing the same packages at once can each see them half made.
-_importing = threading.Lock()
+# Pages wait for this, also because two threads importing a package at once can each see it half made.
+_ready = threading.Event()
+_STARTING = "Starting the engine. The very first start also compiles it, which takes a few seconds."
 
 
 def main() -> None:
     st.set_page_config(page_title="knnviz", page_icon=_ICON, layout="wide", initial_sidebar_state=290)
-    with _importing:
-        from knnviz.ui import pages
+    st.html(_STYLE)
+    with st.container(key="preload"):
+        mount("scripts", {})
+    with st.container(key="starting"), st.spinner(_STARTING):
+        _ready.wait()
+    from knnviz.ui import pages
+
     pages.run()
 
 
@@ -40,6 +52,17 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    with _importing:
-        from knnviz.ui import pages
-    pages.warm_up()
+    """Load or compile the kernels before a visitor needs them: the tree's for the first page, then the rest."""
+    try:
+        import_module("knnviz.ui.pages")
+        _search(width=2)
+        gc.freeze()  # Spares every later collection the libraries' objects.
+    finally:
+        _ready.set()
+    time.sleep(3)
+    _search(width=100)
+
+
+def _search(width: int) -> None:
+    rows = [[row] * width for row in range(2)]
+    knnviz.KNNClassifier(1).fit(rows, [0, 1]).predict(rows)

@@ -20,10 +20,11 @@ def nearest(X, place, k, **settings):
 
 def region_colour(shown, x, y):
     """The class whose colour is painted under a place."""
-    red, green, blue, _ = shown.part("ground").evaluate(
+    red, green, blue, _ = shown.part("regions").evaluate(
         """(canvas, [x, y]) => {
-          const {left, top} = canvas.getBoundingClientRect();
-          return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+          const {left, top, width, height} = canvas.getBoundingClientRect();
+          const cell = [((x - left) / width) * canvas.width, ((y - top) / height) * canvas.height];
+          return [...canvas.getContext("2d").getImageData(...cell, 1, 1).data];
         }""",
         shown.pixel(x, y),
     )
@@ -34,7 +35,7 @@ def test_the_first_screen_shows_everything_without_scrolling(explore):
     shown = explore()
     assert shown.highlighted() == nearest(SEPALS, shown.query(), 5)
     expect(shown.part("verdict")).to_have_text("3 of 5 are versicolor: 60%")
-    expect(shown.part("ground")).to_have_attribute("data-regions", re.compile("^5 "))
+    expect(shown.part("regions")).to_have_attribute("data-regions", re.compile("^5 "))
     for part in ("slider", "surface", "bars", "rows", "curve"):
         expect(shown.part(part)).to_be_in_viewport(ratio=1)
     assert shown.part("plot").locator(".point").count() == 150
@@ -77,7 +78,7 @@ def test_everything_follows_a_scrub_before_release(explore):
         shown.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
         k = shown.settled().k()
         assert shown.highlighted() == nearest(MOONS.X, shown.query(), k)
-        expect(shown.part("ground")).to_have_attribute("data-regions", re.compile(f"^{k} "))
+        expect(shown.part("regions")).to_have_attribute("data-regions", re.compile(f"^{k} "))
         seen.add((shown.part("verdict").inner_text(), shown.part("cursor").get_attribute("style")))
     assert (k, len(seen)) == (200, 3)
     shown.page.mouse.up()
@@ -102,7 +103,7 @@ def test_zoom_survives_changes_and_regions_follow_the_view(explore):
     shown.part("reset").click()
     shown.settled().hover(0.5, 0.2)
     shown.page.mouse.wheel(0, 700)
-    expect(shown.part("ground")).to_have_attribute("data-regions", re.compile(r"^5 -[5-9]\."))
+    expect(shown.part("regions")).to_have_attribute("data-regions", re.compile(r"^5 -[5-9]\."))
     model = kv.KNNClassifier(metric="chebyshev").fit(MOONS.X, MOONS.y)
     assert [region_colour(shown, *place) for place in ([-4, 1], [5, -1])] == model.predict(
         [[-4, 1], [5, -1]]
@@ -140,7 +141,7 @@ def test_all_columns_draws_no_regions_and_counts_those_near_on_screen(explore):
     apart = np.hypot(*(SEPALS - SEPALS[70]).T)
     also = (apart[shown.highlighted()] <= np.sort(apart)[5] + 1e-9).sum()
     expect(shown.part("details")).to_contain_text(f"{also} of 5 are also nearest on screen")
-    expect(shown.part("ground")).to_have_attribute("data-regions", "")
+    expect(shown.part("regions")).to_have_attribute("data-regions", "")
     assert shown.part("marks").locator(".kv-shape").count() == 0
     error = kv.error_curve(kv.KNNClassifier(), IRIS.X, IRIS.y).error[4]
     expect(shown.part("reading")).to_contain_text(f"{error:.1%}")
@@ -169,7 +170,7 @@ def test_a_large_set_answers_a_hover(explore):
 
 def test_the_picture_has_its_regions_and_highlights(explore):
     shown = explore()
-    expect(shown.part("ground")).to_have_attribute("data-regions", re.compile("^5 "))
+    expect(shown.part("regions")).to_have_attribute("data-regions", re.compile("^5 "))
     drawing = download(shown.page, shown.page.get_by_role("button", name="Download the map as SVG")).decode()
     assert list(map(int, re.findall(r'data-row="(\d+)"', drawing))) == shown.highlighted()
     picture = Image.open(

@@ -39,7 +39,7 @@ def test_each_tool_then_undo_and_download(explore):
             page.mouse.click(*shown.pixel(*place))
     expect(points).to_have_count(5)
     expect(shown.part("verdict")).to_have_text("3 of 5 are B: 60%")
-    expect(shown.part("ground")).to_have_attribute("data-regions", re.compile("^5 "))
+    expect(shown.part("regions")).to_have_attribute("data-regions", re.compile("^5 "))
     for tool, act in (
         ("Relabel", lambda: shown.click(0.3, 0.2)),
         ("Move", lambda: drag(shown, (0.1, 0.1), (0.2, 0.6))),
@@ -82,4 +82,4 @@ def test_the_handout_works_from_disk_with_no_network(explore, visit, tmp_path):
     row = int(X[:, 0].argmax())
     assert shown.hover(*X[row]).highlighted() == kv.neighbors(X, 40).indices[row].tolist()
     expect(shown.part("verdict")).to_contain_text("of 40")
-    expect(shown.part("ground")).to_have_attribute("data-regions", re.compile("^40 "))
+    expect(shown.part("regions")).to_have_attribute("data-regions", re.compile("^40 "))

@@ -69,7 +69,10 @@ def _errors(scene: Scene) -> dict[str, Any]:
     except InputError as error:
         return {"problem": f"There is no error curve. {error}"}
     readings = [f"{SCORE_NAMES[curve.scoring]} at k = {k}: {reading(curve, k)}" for k in curve.k]
-    note = f"The curve scores a random {sample:,} rows; Choose k can score all." if sample else ""
+    sampled = (
+        [f"The curves score a random {sample:,} rows or fewer; Choose k can score all."] if sample else []
+    )
+    note = " ".join(sampled or scoring.sampling_notes(scene))
     return _curve(error_figure(curve, training), readings, note)
 
 

@@ -4,29 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-import plotly
 import plotly.graph_objects as go
 import streamlit as st
 
 from knnviz.figures import theme
 from knnviz.ui import link, sketching, state
 from knnviz.ui.choices import RANGES
-
-# The modules are served by `routes`, relative to the page, so that a base path or a proxy needs no setting.
-_LOADER = """
-export default function (component) {
-  // Holds the room while Plotly loads, so that the page does not jump.
-  component.parentElement.style.minHeight = component.data.height ?? "470px";
-  const loaded = import(new URL("knnviz/assets/mount.js", location.href));
-  loaded.then((module) => module.mount(component));
-  return () => loaded.then((module) => module.unmount(component));
-}
-"""
-
-
-def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
-    component(key=key, data=data | {"plotly": plotly.__version__}, **callbacks)
+from knnviz.ui.map.mounting import mount
 
 
 def kept() -> dict[str, Any]:
@@ -42,8 +26,15 @@ def show(token: str) -> None:
     if st.session_state.pop("stroked", False):
         st.rerun()
     pad = sketching.pad(sketch) if (sketch := sketching.shown()) else None
-    data = {"kind": "map", "token": token, "revision": state.revision(), "kept": kept(), "pad": pad}
-    _mount("map", data, on_kept_change=_follow, on_strokes_change=_stroke)
+    data = {
+        "kind": "map",
+        "height": "470px",
+        "token": token,
+        "revision": state.revision(),
+        "kept": kept(),
+        "pad": pad,
+    }
+    mount("map", data, on_kept_change=_follow, on_strokes_change=_stroke)
     link.write()
 
 
@@ -89,4 +80,4 @@ def chart(
         "height": f"{height}px" if isinstance(height, int) else height,
         "events": [event for event in handlers if handlers[event]],
     }
-    _mount(key, data, **callbacks)
+    mount(key, data, **callbacks)

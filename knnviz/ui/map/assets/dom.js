@@ -11,6 +11,11 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Set an element's text, sparing the page a layout where it has not changed. */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** The outlines of Plotly's marker symbols, at radius 1. */
 const OUTLINES = {
   circle: "M1,0A1,1 0 1,1 -1,0A1,1 0 1,1 1,0Z",

@@ -1,6 +1,7 @@
 /** Pictures to take away, as SVG or as PNG. */
 
 import { html, marker, svg } from "./dom.js";
+import { boxOf } from "./regions.js";
 import { legendStyles, rampColours } from "./skeleton.js";
 import { MARGIN } from "./view.js";
 
@@ -47,15 +48,18 @@ export async function figurePicture(plot, theme) {
 }
 
 /** The map with its regions, highlights, legend and vote. */
-export async function mapPicture({ part, view, scene, theme, k }) {
+export async function mapPicture({ part, view, scene, theme, regions, k }) {
   const [width, height] = view.size;
   const area = { x: MARGIN.l, y: MARGIN.t, width, height };
-  const raster = (canvas) => svg("image", { ...area, href: canvas.toDataURL(), preserveAspectRatio: "none" });
-  const marks = svg("svg", area, ...part.marks.cloneNode(true).children);
+  const raster = (canvas, box = { width, height }) => svg("image", { ...box, href: canvas.toDataURL(), preserveAspectRatio: "none" });
+  const under = svg("svg", area);
+  if (!part.regions.hidden) under.append(raster(part.regions, boxOf(regions.painted, view)));
+  if (!part.ground.hidden) under.append(raster(part.ground));
+  const over = svg("svg", area, raster(part.dots), ...part.marks.cloneNode(true).children);
   const heading = text(theme, MARGIN.l, 0, `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`);
   const { items, lines } = legendPicture(scene, theme, width);
   const top = LINE * (lines + 1);
-  const plot = svg("g", { transform: `translate(0,${top})` }, raster(part.ground), await plotlySvg(part.plot), raster(part.dots), marks);
+  const plot = svg("g", { transform: `translate(0,${top})` }, under, await plotlySvg(part.plot), over);
   return onPaper(theme, width + MARGIN.l + MARGIN.r, top + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
 }
 

@@ -1,7 +1,7 @@
 /** The live map. It keeps k, the selection and the view; distances, ties and votes all come from Python. */
 
 import { Curve } from "./curve.js";
-import { themeOf } from "./dom.js";
+import { say, themeOf } from "./dom.js";
 import { downloadButtons, figurePicture, mapPicture } from "./download.js";
 import { listen } from "./inputs.js";
 import { Links } from "./links.js";
@@ -39,6 +39,7 @@ export class NeighbourMap {
     this.fetchCard = oneAtATime(() => this.askForCard());
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
+    part.root.onpointerleave = () => this.keeping && this.keep(0);
     listen(this, this.closing.signal);
     this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(part.frame);
@@ -74,7 +75,7 @@ export class NeighbourMap {
     } catch (error) {
       if (token !== this.token) return;
       this.token = null;
-      this.panel.say(error.message);
+      this.panel.showProblem(error.message);
     }
   }
 
@@ -152,10 +153,10 @@ export class NeighbourMap {
     this.redraw();
   }
 
-  /** Tell Python, once the hand has come to rest. */
-  keep() {
+  /** Tell Python, once the hand has come to rest or left the map. */
+  keep(delay = 350) {
     clearTimeout(this.keeping);
-    this.keeping = setTimeout(() => this.onKeep(this.kept), 60);
+    this.keeping = setTimeout(() => ((this.keeping = null), this.onKeep(this.kept)), delay);
   }
 
   moveView(change) {
@@ -222,13 +223,15 @@ export class NeighbourMap {
 
   drawGround() {
     const { part, scene, theme, k } = this;
-    const context = sized(part.ground, view.size);
-    const grid = this.regions.paint(context, view, k, theme);
+    this.regions.paint(part.regions, view, k);
+    part.ground.hidden = !this.kept.links && !scene.plotsTarget;
+    const context = part.ground.hidden ? null : sized(part.ground, view.size);
+    this.regions.paintFit(context, view, k, theme);
     const lines = this.kept.links ? this.links.paint(context, view, k, theme) : 0;
     const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
     const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
-    part.notes.textContent = this.pad.hint || notes.join(" ") || hint;
-    Object.assign(part.ground.dataset, { regions: grid ? `${k} ${grid.low} ${grid.high}` : "", lines });
+    say(part.notes, this.pad.hint || notes.join(" ") || hint);
+    part.ground.dataset.lines = lines;
   }
 
   drawSelection() {
@@ -237,7 +240,7 @@ export class NeighbourMap {
     if (!this.scene.drawn.length) {
       [part.place.hidden, part.name.textContent] = [true, ""];
       part.marks.replaceChildren(...strokes);
-      return this.panel.say("The sketch is empty. Click or drag on the map to add points.");
+      return this.panel.showProblem("The sketch is empty. Click or drag on the map to add points.");
     }
     const card = this.card?.rows && this.card;
     const onRow = focus.row !== undefined;
@@ -246,7 +249,7 @@ export class NeighbourMap {
     part.marks.replaceChildren(...marks, ...strokes);
     if (card) this.panel.show(card, k);
     else if (this.card) {
-      this.panel.say(this.card.problem);
+      this.panel.showProblem(this.card.problem);
       this.cards.delete(focus.row); // So that the next hover asks again.
     }
     if (!this.card) return;

@@ -20,7 +20,7 @@ export async function mount({ parentElement, data, setStateValue, setTriggerValu
     load("link", { rel: "stylesheet", href: new URL("map.css", import.meta.url) }),
   ]);
   await libraries;
-  if (!parentElement.isConnected) return;
+  if (!data.kind || !parentElement.isConnected) return;
   if (!mounted.has(parentElement)) {
     mounted.set(parentElement, data.kind === "map" ? new NeighbourMap(parentElement) : new Chart(parentElement));
   }

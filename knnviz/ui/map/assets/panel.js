@@ -1,6 +1,6 @@
 /** Beside the map: the vote in words and bars, and the neighbours as their original rows. */
 
-import { html, swatch } from "./dom.js";
+import { html, say, swatch } from "./dom.js";
 import { voters } from "./marks.js";
 
 const MOST_BARS = 3;
@@ -25,30 +25,33 @@ export class Panel {
     this.scene = scene;
     const titles = ["", "Distance", ...(scene.target === null ? [] : ["Vote"]), ...scene.columns];
     this.part.head.replaceChildren(...titles.map((title) => (title ? html("th", { title }, html("span", {}, title)) : html("td"))));
+    const label = html("th", { colspan: titles.length - scene.columns.length, scope: "row" }, "Share of the distance");
+    this.part.foot.replaceChildren(label, ...scene.columns.map(() => html("td")));
   }
 
-  say(text) {
+  showProblem(text) {
     this.part.verdict.textContent = text;
     this.part.verdict.classList.add("kv-problem");
-    for (const name of ["bars", "details", "body", "foot"]) this.part[name].replaceChildren();
+    for (const name of ["bars", "details", "body"]) this.part[name].replaceChildren();
+    this.part.foot.hidden = true;
     this.card = null;
   }
 
   show(card, k) {
     const { part, scene } = this;
-    if (card !== this.card) [this.built, part.rows.scrollTop] = [ROWS_A_STEP, 0];
+    if (card === this.card && k === this.k) return;
+    if (card !== this.card) [this.built, this.listing] = [ROWS_A_STEP, null];
     Object.assign(this, { card, k });
     const at = Math.min(k, card.rows.length) - 1;
     const actual = card.row !== null && scene.target !== null ? `, ${scene.target}: ${card.own[0] || "unknown"}` : "";
-    part.name.textContent = part.name.title = card.name + actual;
+    say(part.name, (part.name.title = card.name + actual));
     part.verdict.classList.remove("kv-problem");
-    part.verdict.textContent = part.verdict.title = card.verdicts[at];
+    part.verdict.textContent = card.verdicts[at];
     const short = k > card.rows.length ? `It has only ${card.rows.length} other rows.` : "";
-    part.details.textContent = part.details.title = [short, card.details[at], card.supplies[at]].filter(Boolean).join(" ");
+    part.details.textContent = [short, card.details[at], card.supplies[at]].filter(Boolean).join(" ");
     part.bars.replaceChildren(...(card.shares ? this.bars(card, at) : []));
-    const shares = card.supplied[at].map((share) => cell(share < 0 ? "" : percent(share)));
-    const label = html("th", { colspan: scene.target === null ? 2 : 3, scope: "row" }, "Share of the distance");
-    part.foot.replaceChildren(label, ...shares);
+    part.foot.hidden = false;
+    card.supplied[at].forEach((share, i) => say(part.foot.cells[i + 1], share < 0 ? "" : percent(share)));
     this.fillRows();
   }
 
@@ -67,6 +70,9 @@ export class Panel {
     const { card, scene } = this;
     if (!card) return;
     const { sure, end, last } = voters(card, this.k);
+    const listing = `${Math.min(end, this.built)} ${sure < this.built && [sure, card.lastVotes[last - 1]]}`;
+    if (listing === this.listing) return;
+    this.listing = listing;
     const votes = (text) => (scene.target === null ? [] : [cell(text)]);
     const cells = (texts) => texts.map((text) => cell(text));
     const rows = [html("tr", { class: "kv-own" }, cell(card.name, "th"), cell(""), ...votes(""), ...cells(card.own))];

@@ -47,7 +47,8 @@ export class Points {
     };
     Plotly.react(this.plot, this.traces, layout, { staticPlot: true });
     const context = sized(this.canvas, size);
-    if (this.traces.length) return;
+    this.canvas.hidden = this.traces.length > 0;
+    if (this.canvas.hidden) return;
     const rows = scene.drawn.filter((row) => view.holds(view.ofRow(row)));
     if (rows.length <= MOST_AS_SHAPES) paintShapes(context, view, rows);
     else paintDots(sized(this.canvas, size, 1), view, rows);

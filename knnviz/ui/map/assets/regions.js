@@ -9,7 +9,6 @@ const ALPHA = 58;
 
 export class Regions {
   grids = [];
-  tile = document.createElement("canvas");
 
   /** @param {import("./map.js").NeighbourMap} map */
   constructor(map) {
@@ -46,25 +45,45 @@ export class Regions {
     }
   }
 
-  /** Returns the grid that was painted, if any. */
-  paint(context, view, k, theme) {
-    const grid = this.grids.find((grid) => grid && k <= grid.k);
-    if (!grid) return null;
-    const cells = grid.width * grid.height;
-    const layer = (grid.fit ?? grid.styles).subarray((k - 1) * cells, k * cells);
-    const [[left, bottom], [right, top]] = [view.toPixel(grid.low), view.toPixel(grid.high)];
-    if (grid.fit) {
-      context.beginPath();
-      layer.forEach((value, i) => context.lineTo(left + ((i + 0.5) / cells) * (right - left), view.pixelY(value)));
-      Object.assign(context, { strokeStyle: theme.ink, lineWidth: 2, lineJoin: "round" }).stroke();
-      return grid;
-    }
-    const image = new ImageData(grid.width, grid.height);
-    const pixels = new Uint32Array(image.data.buffer);
-    const colours = Uint32Array.from(view.scene.styles, ({ colour }) => packed(colour, view.scene.scale ? 75 : ALPHA));
-    for (let i = 0; i < cells; i++) pixels[i] = colours[layer[i]];
-    Object.assign(this.tile, { width: grid.width, height: grid.height }).getContext("2d").putImageData(image, 0, 0);
-    context.drawImage(this.tile, left, top, right - left, bottom - top);
-    return grid;
+  gridFor(k) {
+    return this.grids.find((grid) => grid && k <= grid.k);
   }
+
+  /** Paint a cell a pixel, and leave the stretching to the browser's compositor, which is much quicker at it. */
+  paint(canvas, view, k) {
+    const grid = this.gridFor(k);
+    canvas.hidden = !grid?.styles;
+    canvas.dataset.regions = grid ? `${k} ${grid.low} ${grid.high}` : "";
+    if (canvas.hidden) return;
+    const { x, y, width, height } = boxOf(grid, view);
+    canvas.style.transform = `translate(${x}px, ${y}px) scale(${width / grid.width}, ${height / grid.height})`;
+    if (grid === this.painted && k === this.k) return;
+    if (grid !== this.painted) {
+      Object.assign(canvas, { width: grid.width, height: grid.height });
+      this.image = new ImageData(grid.width, grid.height);
+    }
+    Object.assign(this, { painted: grid, k });
+    const [layer, pixels] = [layerOf(grid, k), new Uint32Array(this.image.data.buffer)];
+    const colours = Uint32Array.from(view.scene.styles, ({ colour }) => packed(colour, view.scene.scale ? 75 : ALPHA));
+    for (let i = 0; i < pixels.length; i++) pixels[i] = colours[layer[i]];
+    canvas.getContext("2d").putImageData(this.image, 0, 0);
+  }
+
+  /** With one feature, a regression's predictions are a line. */
+  paintFit(context, view, k, theme) {
+    const grid = this.gridFor(k);
+    if (!grid?.fit) return;
+    const { x, width } = boxOf(grid, view);
+    context.beginPath();
+    layerOf(grid, k).forEach((value, i) => context.lineTo(x + ((i + 0.5) / grid.width) * width, view.pixelY(value)));
+    Object.assign(context, { strokeStyle: theme.ink, lineWidth: 2, lineJoin: "round" }).stroke();
+  }
+}
+
+const layerOf = ({ fit, styles, width, height }, k) => (fit ?? styles).subarray((k - 1) * width * height, k * width * height);
+
+/** Where a grid lies, in pixels. */
+export function boxOf(grid, view) {
+  const [[x, bottom], [right, y]] = [view.toPixel(grid.low), view.toPixel(grid.high)];
+  return { x, y, width: right - x, height: bottom - y };
 }

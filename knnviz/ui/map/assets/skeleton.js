@@ -20,7 +20,7 @@ const MARKUP = `
   <div data-part="pad" class="kv-bar" hidden></div>
   <div data-part="legend" class="kv-legend"></div>
   <div data-part="frame" class="kv-frame">
-    <div class="kv-layer" style="${INSET}"><canvas data-part="ground"></canvas></div>
+    <div class="kv-layer kv-under" style="${INSET}"><canvas data-part="regions"></canvas><canvas data-part="ground"></canvas></div>
     <div data-part="plot" class="kv-layer" aria-hidden="true"></div>
     <div data-part="surface" class="kv-layer kv-surface" style="${INSET}" tabindex="0" role="application"
       aria-label="Map. Left and right arrows change k, up and down select a row, Escape returns to the query.">

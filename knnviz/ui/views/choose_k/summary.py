@@ -27,6 +27,7 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 *findings.at_k(curve, k),
                 findings.columns_used(shown.columns),
                 *curve.notes,
+                *scoring.sampling_notes(shown),
             ]
         )
         if len(shown.test_rows):
@@ -75,7 +76,7 @@ def _actions(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 kwargs={"max_k": further},
                 help="Score larger values of k too.",
             )
-    if curve.validation.sample or shown.choices.every_row:
+    if curve.validation.sample or scoring.training_sample(shown) or shown.choices.every_row:
         controls.switch(
             "Score every row", "every_row", "Large tables are scored on a sample unless you ask for all."
         )

@@ -1,0 +1,25 @@
+"""The one Streamlit component. Light to import, so that the browser can load Plotly while the engine loads."""
+
+from importlib.metadata import version
+from typing import Any
+
+import streamlit as st
+
+_PLOTLY = version("plotly")
+
+# The modules are served by `routes`, relative to the page, so that a base path or a proxy needs no setting.
+_LOADER = """
+export default function (component) {
+  // Holds the room while Plotly loads, so that the page does not jump.
+  component.parentElement.style.minHeight = component.data.height;
+  const loaded = import(new URL("knnviz/assets/mount.js", location.href));
+  loaded.then((module) => module.mount(component));
+  return () => loaded.then((module) => module.unmount(component));
+}
+"""
+
+
+def mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    """`data["kind"]` is "map" or "chart". With no kind, only the scripts are loaded."""
+    component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
+    component(key=key, data=data | {"plotly": _PLOTLY}, **callbacks)
