@@ -21,7 +21,7 @@ PAUSE, ACTIONS_A_VISIT = (2, 8), 15
 LARGE_AT, LARGE_ROWS = 0.7, 1_000_000
 METRICS = ["Euclidean", "Manhattan", "Chebyshev", "Mahalanobis"]
 # Streamlit keeps a session for two minutes after its connection drops.
-FORGETTING_SECONDS = 200
+FORGETTING_SECONDS = 160
 
 
 class Classroom:
@@ -115,7 +115,7 @@ class Classroom:
 
 
 def _still_served(url: str, tokens: list[str]) -> int:
-    """How many departed visitors' maps remain. Streamlit clears old sessions when someone new leaves."""
+    """How many departed visitors' maps remain."""
     time.sleep(FORGETTING_SECONDS)
     return sum(requests.post(f"{url}knnviz/ask/{token}", json={"ask": "overview"}).ok for token in tokens)
 

@@ -1,13 +1,12 @@
 """How well `kv.inspect` finds flipped labels, against cleanlab, and what it costs.
 
-    python -m benchmarks.inspection [--seeds 20] [--first-seed 2000] [--only flips|cost] [FILE ...]
+    python -m benchmarks.inspection [--seeds 20] [--first-seed 2000] [FILE ...]
 
 cleanlab is no dependency of knnviz: without `pip install cleanlab`, its columns stay empty.
 """
 
 import argparse
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib.util import find_spec
 
 import numpy as np
@@ -20,6 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knnviz as kv
+from benchmarks.timing import draw, duration, ratio, table, timed
 
 FLIPPED = 0.05
 PEERS = {"cleanlab, KNN": KNeighborsClassifier(10), "cleanlab, logistic": LogisticRegression(max_iter=1000)}
@@ -66,30 +66,15 @@ def tables(files: list[str]) -> Iterator[tuple[str, pd.DataFrame, pd.Series]]:
     yield "make_classification", pd.DataFrame(X), pd.Series(y)
 
 
-def seconds(work: Callable[[], object]) -> np.ndarray:
-    """The best of three runs, on the clock and in processor time."""
-    runs = []
-    for _ in range(3):
-        started = np.array([time.perf_counter(), time.process_time()])
-        work()
-        runs.append([time.perf_counter(), time.process_time()] - started)
-    return np.min(runs, axis=0)
-
-
-def cost() -> pd.DataFrame:
-    random = np.random.default_rng(0)
-    X = random.normal(size=(50_000, 20))
-    amounts = X[:, :5].sum(axis=1) + random.normal(size=len(X))
-    classes = np.digitize(amounts, [-1, 1])
-    works = {
-        "neighbors, k = 20": lambda: kv.neighbors(X, 20, scaling="standard"),
-        "neighbors, k = 5": lambda: kv.neighbors(X, 5, scaling="standard"),
-        "inspect, no target": lambda: kv.inspect(X).summary,
-        "inspect, 3 classes": lambda: kv.inspect(X, classes).summary,
-        "inspect, regression": lambda: kv.inspect(X, amounts).summary,
-    }
-    table = pd.DataFrame({name: seconds(work) for name, work in works.items()}, ["clock", "processor"]).T
-    return table.join((table / table.iloc[0]).add_suffix(" / search")).round(2)
+def run(seed: int = 0) -> str:
+    """What an inspection of 50,000 x 20 costs, against one search for as many neighbours."""
+    X = draw("gaussian", 50_000, 20, seed)
+    amounts = X[:, :5].sum(axis=1) + np.random.default_rng(seed + 1).normal(size=len(X))
+    search, _ = timed(lambda: kv.neighbors(X, 20, scaling="standard"), 3)
+    targets = {"None": None, "Three classes": np.digitize(amounts, [-1, 1]), "A number": amounts}
+    times = {name: timed(lambda y=y: kv.inspect(X, y).summary, 3)[0] for name, y in targets.items()}
+    rows = ([name, duration(time), duration(search), ratio(time, search)] for name, time in times.items())
+    return table(["Target", "`inspect`", "`neighbors`, k = 20", "Times one search"], rows)
 
 
 def main() -> None:
@@ -97,15 +82,11 @@ def main() -> None:
     parser.add_argument("files", nargs="*", help="more tables with classes")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=2000)
-    parser.add_argument("--only", choices=["flips", "cost"])
     options = parser.parse_args()
-    if options.only != "cost":
-        seeds = range(options.first_seed, options.first_seed + options.seeds)
-        shares = {name: found_shares(X, y, seeds) for name, X, y in tables(options.files)}
-        print(f"Share of true flips among the top m suspects, {FLIPPED:.0%} flipped, {len(seeds)} seeds")
-        print(pd.DataFrame(shares).T.to_string(float_format="{:g}".format))
-    if options.only != "flips":
-        print(f"Seconds for 50,000 x 20\n{cost().to_string()}")
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    shares = {name: found_shares(X, y, seeds) for name, X, y in tables(options.files)}
+    print(f"Share of true flips among the top m suspects, {FLIPPED:.0%} flipped, {len(seeds)} seeds")
+    print(pd.DataFrame(shares).T.to_string(float_format="{:g}".format))
 
 
 if __name__ == "__main__":

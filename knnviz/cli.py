@@ -35,6 +35,9 @@ def main() -> None:
 
     options = {"port": arguments.port, "address": arguments.host, "headless": arguments.no_browser or None}
     flags = [f"--server.{name}={value}" for name, value in options.items() if value is not None]
+    if arguments.file is not None and arguments.host is None:
+        # Otherwise a web page could point a name of its own at this machine, and read the file.
+        flags += [f"--server.allowedHosts={host}" for host in ("127.0.0.1", "localhost")]
     streamlit(["run", str(_script()), *flags], prog_name="streamlit")
 
 

@@ -60,7 +60,8 @@ def segments(
 def number(
     label: str, name: str, help: str, value: Any = ..., change: Change | None = None, **more: Any
 ) -> None:
-    st.number_input(label, *RANGES[name], help=help, **_choice(name, value, change), **more)
+    low, high = RANGES[name]
+    st.number_input(label, low, high, help=help, **_choice(name, value, change), **more)
 
 
 def switch(label: str, name: str, help: str, change: Change | None = None) -> None:

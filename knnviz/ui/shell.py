@@ -1,6 +1,6 @@
 """What app.py hands to Streamlit. Light to import, so that the server listens while the engine loads."""
 
-import gc
+import asyncio
 import threading
 import time
 import webbrowser
@@ -12,6 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 import knnviz
+from knnviz.ui import privacy
 from knnviz.ui.map.mounting import mount
 from knnviz.ui.map.routes import routes
 
@@ -48,7 +49,10 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     print(f"knnviz is at {url}  (Ctrl+C stops it)", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    privacy.keep_uploads_in_memory()
+    forgetting = asyncio.create_task(privacy.forget_departed_visitors())
     yield
+    forgetting.cancel()
 
 
 def _warm_up() -> None:
@@ -56,7 +60,6 @@ def _warm_up() -> None:
     try:
         import_module("knnviz.ui.pages")
         _search(width=2)
-        gc.freeze()  # Spares every later collection the libraries' objects.
     finally:
         _ready.set()
     time.sleep(3)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from knnviz.data.generators import GENERATORS
-from knnviz.ui import controls, sketching, sources, state
+from knnviz.ui import controls, privacy, sketching, sources, state
 from knnviz.ui.choices import OPTIONS, OWN_TABLE, SKETCH, TEN_POINTS, Choices
 
 
@@ -27,6 +27,7 @@ def render() -> None:
 def _open_upload(uploads: int) -> None:
     if file := st.session_state[f"upload_{uploads}"]:
         st.session_state.uploads = uploads + 1  # A new key empties the box for the next file.
+        privacy.release_upload(file.file_id)
         sources.open_bytes(file.getvalue(), file.name)
 
 

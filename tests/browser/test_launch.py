@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+import time
 
+import requests
 from playwright.sync_api import expect
 
-from tests.browser.driving import ROOT, Explore, running
+from tests.browser.driving import ROOT, Explore, running, serving, upload
 
 INSTALLED = os.environ.get("KNNVIZ_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "knnviz.cli"]
@@ -37,3 +39,17 @@ def test_streamlit_run_works_under_a_base_path(visit):
     with running([sys.executable, "-m", "streamlit", "run", "app.py", *flags]) as (_, url):
         assert url.startswith("http://127.0.0.1:")
         assert len(Explore(visit(at=url)).settled().highlighted()) == 5
+
+
+def test_an_upload_is_forgotten_after_its_visitor_leaves(visit):
+    with serving(env=os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as url:
+        shown = Explore(visit(at=url)).settled()
+        with shown.changing():
+            upload(shown.page, "secret.csv", b"a,b,class\n1.5,2,x\n3.5,9,y\n2.5,4,x\n")
+        address = f"{url}knnviz/ask/{shown.root.get_attribute('data-token')}"
+        statuses = [requests.post(address, json={"ask": "overview"}).status_code]
+        shown.page.close()
+        while statuses[-1] == 200 and len(statuses) < 150:
+            time.sleep(0.2)
+            statuses.append(requests.post(address, json={"ask": "overview"}).status_code)
+    assert (statuses[0], statuses[-1]) == (200, 404)

@@ -61,12 +61,12 @@ def sift_columns(tile: np.ndarray, first_point: int, sieve: Sieve) -> None:
         for start in range(0, width, LANES):
             within = load(row, start) <= load(sieve.bounds, start)
             while within:
-                place, within = np.uint32(start + lowest_bit(within)), within & (within - 1)
+                place, within = start + lowest_bit(within), within & (within - 1)
                 size = np.uint32(sieve.sizes[place])
                 sieve.ranks[place, size], sieve.ids[place, size] = row[place], first_point + point
                 sieve.sizes[place] += 1
                 if size >= room:
-                    _tighten(sieve, np.int64(place))
+                    _tighten(sieve, place)
 
 
 @vector_step

@@ -68,7 +68,7 @@ def tally(
                 for i in range(count):
                     score = settled[voted[i]] + pending[voted[i]] * part
                     leads = score >= top - LEVEL * whole
-                    winner, leaders = min(winner, np.int64(voted[i]) if leads else winner), leaders + leads
+                    winner, leaders = min(winner, voted[i] if leads else winner), leaders + leads
                     if shares.shape[2]:
                         shares[query, k - first_k, voted[i]] = score / whole
                 winners[query, k - first_k], level[query, k - first_k] = winner, leaders > 1
@@ -76,7 +76,7 @@ def tally(
             for i in range(count):
                 score = settled[voted[i]] + pending[voted[i]] * weight
                 settled[voted[i]], pending[voted[i]] = score, 0
-                leader = np.int64(voted[i]) if score > top else leader
+                leader = voted[i] if score > top else leader
                 top, runner_up = max(top, score), max(runner_up, min(top, score))
             total, start = total + weight * size, end
         for i in range(count):

@@ -1,5 +1,8 @@
 /** Questions to Python, and the answers that `wire.py` packs. */
 
+// Rides out a dropped connection.
+const RETRY = { tries: 20, milliseconds: 500 };
+
 /** @typedef {(question: {ask: string}) => Promise<any>} Ask */
 
 /** @param {ArrayBuffer} buffer */
@@ -15,9 +18,13 @@ export function unpack(buffer) {
 /** @param {URL} url @returns {Ask} */
 export function askOver(url) {
   return async (question) => {
-    const response = await fetch(url, { method: "POST", body: JSON.stringify(question) }).catch(() => {
-      throw new Error("The server is not answering. The map will work again when it does.");
-    });
+    const send = (tries) =>
+      fetch(url, { method: "POST", body: JSON.stringify(question) }).catch(async () => {
+        if (!tries) throw new Error("The server is not answering. The map will work again when it does.");
+        await new Promise((resume) => setTimeout(resume, RETRY.milliseconds));
+        return send(tries - 1);
+      });
+    const response = await send(RETRY.tries);
     if (!response.ok) throw new Error(await response.text());
     return unpack(await response.arrayBuffer());
   };

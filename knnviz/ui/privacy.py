@@ -1,0 +1,34 @@
+"""Keeping uploads off the disk, and letting go of them. Left to itself, Streamlit does neither."""
+
+import asyncio
+import gc
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette would spool any upload of over 1 MB to a temporary file."""
+    MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would hold every file of a visit until the visit ends."""
+    if context := get_script_run_ctx():
+        files: Any = context.uploaded_file_mgr
+        files.remove_file(context.session_id, file_id)
+
+
+async def forget_departed_visitors() -> None:
+    """Streamlit drops an expired session only when another visitor leaves, so the last would stay for ever."""
+    waiting = 0
+    while True:
+        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL")) / 4)
+        sessions: Any = Runtime.instance()._session_mgr
+        with sessions._storage_lock:
+            before, waiting = waiting, len(sessions._session_storage._cache)  # Counting drops the expired.
+        if before:
+            gc.collect()  # A session refers to itself.
