@@ -11,6 +11,7 @@ from knnviz.analysis.folds import Pair, make_folds
 from knnviz.analysis.predictions import held_out_predictions
 from knnviz.analysis.scores import Pool, naive_guess, scorings_for
 from knnviz.analysis.validation import Validation
+from knnviz.data.cells import cell_text
 from knnviz.engine.votes import split_ties, vote
 from knnviz.errors import InputError, counted, require_whole
 
@@ -96,14 +97,14 @@ def error_curve(
         require_whole("sample", sample, 1)
     features, target, distance = model.code(X, y)
     folds = make_folds(cv, target, groups)
-    validation = Validation(features, target, distance, folds, max_k, model.drop_outliers, sample)
+    validation = Validation(features, target, distance, folds, int(max_k), model.drop_outliers, sample)
     return score(validation, model.weights, scoring)
 
 
 def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
     """Count the votes of a validation's searches at every k."""
     scoring = scoring or scorings_for(validation.target)[0]
-    reach = min(validation.max_k, len(validation.features))
+    reach = min(validation.max_k, *(len(train) for train, _ in validation.folds.pairs))
     pool, naive = Pool(validation, scoring, reach), Pool(validation, scoring, 1)
     ties, outliers = np.zeros((2, reach), int), {}
     for batch in validation:
@@ -138,7 +139,8 @@ def _notes(validation: Validation, reach: int) -> list[str]:
     if target.labels is not None:
         lone = target.labels[np.bincount(target.classes[target.known], minlength=target.width) == 1]
         notes += [
-            f"Class {label} has one row, so it can never be predicted when held out." for label in lone[:3]
+            f"Class {cell_text(label)} has one row, so it can never be predicted when held out."
+            for label in lone[:3]
         ]
         if len(lone) > 3:
             notes.append(f"The same goes for {len(lone) - 3:,} more.")

@@ -32,7 +32,7 @@ def explain(model: "KNN", row: Any) -> Explanation:
     from knnviz.engine.estimators import require_estimator
 
     require_estimator(model)
-    fitted, k = model.fitted(), model.n_neighbors
+    fitted, k = model.fitted(), int(model.n_neighbors)
     query = code_features(_one_row(row), fitted.space.schema)
     if len(query) != 1:
         raise InputError(f"explain takes one row, but got {len(query):,}. Pick one, as in X.iloc[[0]].")
@@ -66,7 +66,7 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
 
 def _one_row(row: Any) -> Any:
     if isinstance(row, pd.Series | dict):
-        return pd.DataFrame([row])
+        return pd.Series(row, dtype=object).to_frame().T
     return [row] if np.asarray(row, dtype=object).ndim == 1 else row
 
 

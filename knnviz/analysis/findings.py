@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from knnviz.analysis.curve import ErrorCurve
+from knnviz.analysis.plan import Plan, Split
 from knnviz.analysis.scores import SCORE_NAMES, format_error
 from knnviz.errors import counted
 
@@ -17,13 +18,19 @@ def reading(curve: ErrorCurve, k: int) -> str:
     return f"{error} ± {spread}"
 
 
+def _name(curve: ErrorCurve) -> str:
+    name = SCORE_NAMES[curve.scoring]
+    return name if name.isupper() else name.lower()
+
+
 def verdict(curve: ErrorCurve) -> str:
     best = curve.best_k - 1
     clear = curve.error[best] + _CLEAR_MARGIN * curve.std_error[best] < curve.baseline
     guess = "the mean" if curve.validation.target.labels is None else "the commonest class"
     return (
-        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline: {reading(curve, curve.best_k)} "
-        f"at k = {curve.best_k}, against {format_error(curve.baseline, curve.scoring)} for always guessing {guess}."
+        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline: {_name(curve)} "
+        f"{reading(curve, curve.best_k)} at k = {curve.best_k}, "
+        f"against {format_error(curve.baseline, curve.scoring)} for guessing {guess}."
     )
 
 
@@ -53,6 +60,16 @@ def at_k(curve: ErrorCurve, k: int) -> list[str]:
     return texts
 
 
+def split_sizes(plan: Plan, made: Split) -> list[str]:
+    """Where the split is not as the settings suggest."""
+    folds, share, texts = len(made.folds.pairs), len(made.test) / (len(made.test) + len(made.train)), []
+    if plan.scheme in ("kfold", "group", "time") and folds < plan.folds:
+        texts.append(f"There are {'groups' if plan.scheme == 'group' else 'rows'} for only {folds} folds.")
+    if plan.scheme == "group" and plan.test:
+        texts.append(f"The test set takes whole groups, which hold {share:.0%} of the rows.")
+    return texts
+
+
 def columns_used(names: Sequence[str]) -> str:
     return f"Distance uses {' and '.join(names) if len(names) <= 2 else counted(len(names), 'column')}."
 
@@ -60,8 +77,7 @@ def columns_used(names: Sequence[str]) -> str:
 def test_score(tested: ErrorCurve, k: int) -> str:
     k, rows = min(k, len(tested.k)), len(tested.validation.held_out[0])
     accuracy = f", an accuracy of {1 - tested.error[k - 1]:.3g}" if tested.scoring == "error" else ""
-    name = SCORE_NAMES[tested.scoring]
     return (
-        f"Test set of {counted(rows, 'row')} at k = {k}: {name if name.isupper() else name.lower()} "
+        f"Test set of {counted(rows, 'row')} at k = {k}: {_name(tested)} "
         f"{reading(tested, k)}{accuracy}. It is a fair score only if you do not tune by it."
     )

@@ -60,8 +60,10 @@ def _split(splitter: Any, target: Target, groups: Any) -> list[Pair]:
     known = target.known
     groups = None if groups is None else np.asarray(groups)[known]
     try:
+        if hasattr(splitter, "test_fold"):  # A PredefinedSplit numbers all rows, with a target or not.
+            return list(splitter.split())
         return [(known[a], known[b]) for a, b in splitter.split(known, target.truth[known], groups)]
-    except ValueError as error:
+    except (ValueError, TypeError, IndexError) as error:
         raise InputError(f"The rows cannot be split that way: {error}") from None
 
 

@@ -105,7 +105,8 @@ def _groups(plan: Plan, table: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
 def _complete(column: pd.Series) -> pd.Series:
     if gaps := int(column.isna().sum()):
         raise InputError(
-            f"Column {column.name!r} has {counted(gaps, 'gap')}, so it cannot place every row in a fold."
+            f"Column {column.name!r} has {counted(gaps, 'gap')}, so it cannot place every row in a fold. "
+            "Pick another on the Choose k page."
         )
     return column
 
@@ -117,6 +118,6 @@ def _times(column: pd.Series) -> np.ndarray:
     if times.isna().any():
         raise InputError(
             f"Column {column.name!r} holds {str(column[times.isna()].iloc[0])!r}, which gives no sure order in time. "
-            "Use numbers or dates like 2024-01-31, or sort the table and use its row order."
+            "On the Choose k page, pick a column of numbers or of dates like 2024-01-31, or the row order."
         )
     return times.dt.tz_localize(None).to_numpy()

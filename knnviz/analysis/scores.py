@@ -29,7 +29,7 @@ class Pool:
         target, folds = self.validation.target, self.validation.held_out
         require_choice("scoring", self.scoring, scorings_for(target))
         # Losses are summed in units of the largest target, so that their squares cannot overflow.
-        self._unit = 2.0 ** np.frexp(np.abs(target.values).max())[1] if target.labels is None else 1.0
+        self._unit = 2.0 ** np.frexp(self._largest_target())[1] if target.labels is None else 1.0
         self._class_weights = np.ones(target.width)
         if self.scoring == "balanced_error":
             sizes = np.bincount(target.classes[np.concatenate(folds)], minlength=target.width)
@@ -38,6 +38,10 @@ class Pool:
         self._by_row = sum(len(rows) > 0 for rows in folds) == 1
         self._loss, self._weight = np.zeros((len(folds), self.width)), np.zeros((len(folds), 1))
         self._moments = np.zeros((3, self.width))
+
+    def _largest_target(self) -> float:
+        sizes = np.abs(self.validation.target.values)
+        return max(sizes[rows].max() for pair in self.validation.folds.pairs for rows in pair)
 
     def add(self, fold: int, rows: np.ndarray, predicted: np.ndarray) -> None:
         """Score `predicted`, of shape (rows, ks). Columns that any batch lacks are dropped."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,8 @@ class Sketch:
     table: pd.DataFrame
     labels: tuple[Any, ...] | None  # the classes on offer; None for regression
     bounds: np.ndarray  # (2, 2) the lowest and highest corner of the first view
-    before: tuple[pd.DataFrame, ...] = ()
-    after: tuple[pd.DataFrame, ...] = ()
+    before: tuple["Sketch", ...] = ()  # each without a history of its own
+    after: tuple["Sketch", ...] = ()
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -32,31 +32,35 @@ class Sketch:
             return from_parts("sketch", X)
         return from_parts("sketch", X, y, "regression" if self.labels is None else "classification")
 
-    def undone(self) -> Self:
+    def undone(self) -> "Sketch":
         if not self.before:
             return self
-        return replace(self, table=self.before[-1], before=self.before[:-1], after=(self.table, *self.after))
+        return replace(self.before[-1], before=self.before[:-1], after=(self._alone(), *self.after))
 
-    def redone(self) -> Self:
+    def redone(self) -> "Sketch":
         if not self.after:
             return self
-        return replace(self, table=self.after[0], before=(*self.before, self.table), after=self.after[1:])
+        return replace(self.after[0], before=(*self.before, self._alone()), after=self.after[1:])
 
-    def added(self, places: np.ndarray, target: Any) -> Self:
+    def then(self, other: "Sketch") -> "Sketch":
+        """Another sketch as the next step, from which undoing leads back here."""
+        return replace(other, before=(*self.before, self._alone())[-_MOST_UNDONE:], after=())
+
+    def added(self, places: np.ndarray, target: Any) -> "Sketch":
         _require_room(len(self.table) + len(places))
         columns = [places[:, 0], places[:, 1], [target] * len(places)]
         new = pd.DataFrame(dict(zip(self.table.columns, columns, strict=False))).astype(self.table.dtypes)
         return self._with(pd.concat([self.table, new]))
 
-    def erased(self, places: np.ndarray) -> Self:
+    def erased(self, places: np.ndarray) -> "Sketch":
         return self._with(self.table[~self._at(places)])
 
-    def relabelled(self, places: np.ndarray, target: Any) -> Self:
+    def relabelled(self, places: np.ndarray, target: Any) -> "Sketch":
         table = self.table.copy()
         table.iloc[self._at(places), 2:] = target
         return self._with(table)
 
-    def moved(self, start: np.ndarray, end: np.ndarray) -> Self:
+    def moved(self, start: np.ndarray, end: np.ndarray) -> "Sketch":
         table = self.table.copy()
         table.iloc[np.flatnonzero(self._at(start[None]))[-1:], :2] = end
         return self._with(table)
@@ -65,11 +69,13 @@ class Sketch:
         """Points are named by place, because a stroke may be drawn before the last one has renumbered them."""
         return np.isin(self.table.iloc[:, :2].to_numpy(float) @ [1, 1j], places @ [1, 1j])
 
-    def _with(self, table: pd.DataFrame) -> Self:
-        if table.equals(self.table):
-            return self
-        before = (*self.before, self.table)[-_MOST_UNDONE:]
-        return replace(self, table=table.reset_index(drop=True), before=before, after=())
+    def _with(self, table: pd.DataFrame) -> "Sketch":
+        return (
+            self if table.equals(self.table) else self.then(replace(self, table=table.reset_index(drop=True)))
+        )
+
+    def _alone(self) -> "Sketch":
+        return replace(self, before=(), after=())
 
 
 def blank_sketch() -> Sketch:

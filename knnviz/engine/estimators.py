@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
+from sklearn.metrics import r2_score
 
 from knnviz.data.dataset import Task
 from knnviz.engine.features import Features, code_features
@@ -42,8 +43,7 @@ class KNN(BaseEstimator):
 
     def code(self, X: Any, y: Any) -> tuple[Features, Target, Distance]:
         """Check the parameters and the data, and put both in the engine's terms."""
-        require_whole("n_neighbors", self.n_neighbors, 1)
-        require_choice("weights", self.weights, WEIGHTS)
+        self._check_vote()
         distance, features = Distance(self.metric, self.p, self.scaling), code_features(X)
         target = code_target(y, self.task, len(features))
         if target.labels is not None and target.labels.dtype.kind == "f" and (target.labels % 1).any():
@@ -52,6 +52,10 @@ class KNN(BaseEstimator):
                 "Use KNNRegressor, or give the classes as text."
             )
         return features, target, distance
+
+    def _check_vote(self) -> None:
+        require_whole("n_neighbors", self.n_neighbors, 1)
+        require_choice("weights", self.weights, WEIGHTS)
 
     def fit(self, X: Any, y: Any) -> Self:
         features, target, distance = self.code(X, y)
@@ -73,6 +77,7 @@ class KNN(BaseEstimator):
     def fitted(self) -> Model:
         if not hasattr(self, "model_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(X, y) first.")
+        self._check_vote()  # These two may have been set since fitting.
         return self.model_
 
     def predict(self, X: Any) -> np.ndarray:
@@ -80,9 +85,19 @@ class KNN(BaseEstimator):
         predicted = np.concatenate([votes.predicted[:, 0] for votes in self._votes(X, shares=False)])
         return self.model_.target.decode(predicted)
 
+    def _scored(self, X: Any, y: Any, weights: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """The targets, predictions and weights of the rows that have a target."""
+        predicted = self.predict(X)
+        target = code_target(y, self.task, len(predicted))
+        known = target.known
+        return (
+            target.decode(target.truth[known]),
+            predicted[known],
+            None if weights is None else np.asarray(weights)[known],
+        )
+
     def _votes(self, X: Any, shares: bool) -> Iterator[Votes]:
-        model, k = self.fitted(), self.n_neighbors
-        require_whole("n_neighbors", k, 1)
+        model, k = self.fitted(), int(self.n_neighbors)
         queries = code_features(X, model.space.schema, type(self).__name__)
         for part in model.index.batches(max(len(queries), 1), k):
             yield vote(model.search(queries.take(part), k), model.target, self.weights, k, shares=shares)
@@ -98,6 +113,11 @@ class KNNClassifier(ClassifierMixin, KNN):
 
     task = "classification"
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows with a target that are predicted rightly."""
+        actual, predicted, weights = self._scored(X, y, sample_weight)
+        return float(np.average(actual == predicted, weights=weights))
+
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's share of the vote. Shape (rows, classes), in the order of `classes_`."""
         return np.concatenate([votes.shares[:, 0] for votes in self._votes(X, shares=True)])
@@ -107,6 +127,11 @@ class KNNRegressor(RegressorMixin, KNN):
     """Predicts the mean target of the `n_neighbors` nearest rows; tied rows share votes."""
 
     task = "regression"
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R squared, over the rows with a target."""
+        actual, predicted, weights = self._scored(X, y, sample_weight)
+        return float(r2_score(actual, predicted, sample_weight=weights))
 
 
 def require_estimator(model: object) -> None:

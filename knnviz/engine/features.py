@@ -1,10 +1,14 @@
 """Any X, coded once as numbers and category codes, so that folds need no pandas."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
 from knnviz.data.dataset import holds_numbers
@@ -64,11 +68,11 @@ def code_features(X: Any, schema: Schema | None = None, user: str = "the search"
 def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     """X as a numeric array, or else as a table in which every column has its own type."""
     if isinstance(X, pd.DataFrame):
-        return X.infer_objects() if any(dtype.kind == "O" for dtype in X.dtypes) else X
+        return _typed(X) if any(dtype.kind == "O" for dtype in X.dtypes) else X
     if issparse(X):
         raise InputError("X is sparse, which is not supported. Pass X.toarray().")
     try:
-        array = np.asarray(X)
+        array = np.ma.filled(X.astype(float), np.nan) if isinstance(X, np.ma.MaskedArray) else np.asarray(X)
     except ValueError:
         raise InputError("The rows of X differ in length. Give every row the same columns.") from None
     if array.ndim != 2:
@@ -79,7 +83,21 @@ def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     if array.dtype.kind in "iufb":
         return array
     # Row by row, so that numbers beside text stay numbers.
-    return pd.DataFrame(np.asarray(X, dtype=object).tolist(), columns=range(array.shape[1]))
+    table = pd.DataFrame(np.asarray(X, dtype=object).tolist(), columns=range(array.shape[1]))
+    if isinstance(X, np.ndarray) and X.dtype.kind == "U":  # NumPy has already turned them into text.
+        for name, column in table.items():
+            with suppress(ValueError):
+                table[name] = column.astype(float)
+    return _typed(table)
+
+
+def _typed(table: pd.DataFrame) -> pd.DataFrame:
+    """Numbers held as Python objects, such as a database's decimals, as numbers."""
+    table = table.infer_objects()
+    for i, (_, column) in enumerate(table.items()):
+        if column.dtype == object and all(isinstance(value, Real | Decimal) for value in column.dropna()):
+            table.isetitem(i, column.where(column.notna(), np.nan).astype(float))
+    return table
 
 
 def _learn_schema(table: np.ndarray | pd.DataFrame, named: bool) -> Schema:
@@ -90,10 +108,14 @@ def _learn_schema(table: np.ndarray | pd.DataFrame, named: bool) -> Schema:
         return Schema(tuple(range(table.shape[1])), False, {})
     levels = {}
     for i, (name, column) in enumerate(table.items()):
-        if column.dtype.kind in "cmM":
+        held = infer_dtype(column) if column.dtype == object else None
+        if held in ("mixed", "mixed-integer") and any(isinstance(value, Real) for value in column.dropna()):
+            _to_numbers(column)
+            raise InputError(f"Column {name!r} mixes numbers and text. Make it all one or the other.")
+        if column.dtype.kind in "cmM" or held in ("date", "datetime", "time"):
             what = "Complex data" if column.dtype.kind == "c" else "Dates and times are"
             raise InputError(f"{what} not supported (column {name!r}). Convert it to plain numbers.")
-        if not holds_numbers(column):
+        if not holds_numbers(column) and column.dtype.kind != "b":
             levels[i] = _levels(column)
     return Schema(tuple(table.columns), named, levels)
 

@@ -84,9 +84,20 @@ class Index:
         if len(left):
             self._tree.search(request, left)
         if self.target and others:
-            at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
-            found.edge_sums[at, self.target.classes[own[at]]] -= self.target.values[own[at]]
+            self._take_out_own(found, own, self.target)
         return found
+
+    def _take_out_own(self, found: Found, own: np.ndarray, target: Target) -> None:
+        """A long tie at distance 0 was summed with the query's own row in it."""
+        at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
+        values = target.values[own[at]]
+        found.edge_sums[at, target.classes[own[at]]] -= values
+        if target.labels is None and len(at):
+            # A target that dwarfs the rest of its tie has rounded them away, so they are summed again.
+            dwarfing = np.abs(values) > 1e6 * np.abs(found.edge_sums[at, 0])
+            for query in at[dwarfing & (np.abs(values) > 1e3 * np.median(np.abs(target.values)))]:
+                rows = self.search(self.points[own[[query]]], int(found.edge_size[query]), own[[query]]).rows
+                found.edge_sums[query, 0] = target.values[rows].sum()
 
     def _places(self, queries: np.ndarray, own: np.ndarray) -> tuple[Askers, np.ndarray]:
         if queries is self.points:
@@ -99,11 +110,11 @@ class Index:
 
     def affordable(self, seconds: float, k: int) -> int:
         """About how many queries can be answered in this time. The same on every machine."""
-        return max(1, int(seconds / seconds_per_query(self.distinct.shape, self.norm, k)))
+        return max(1, int(seconds / seconds_per_query(self.distinct.shape, self.norm, int(k))))
 
     def batches(self, count: int, k: int) -> Iterator[slice]:
         """Slices of `count` queries, each small enough to search and tally in bounded memory and time."""
-        size = max(1, BATCH_CELLS // max(k, self.target.width if self.target else 1))
+        size = max(1, BATCH_CELLS // max(int(k), self.target.width if self.target else 1))
         size = min(size, max(1024, self.affordable(0.5, k)))
         return (slice(start, start + size) for start in range(0, count, size))
 

@@ -51,7 +51,7 @@ class Target:
 def code_target(y: Any, task: Task, rows: int) -> Target:
     if y is None:
         raise InputError("This requires y to be passed, but the target y is None. Choose a target column.")
-    column = np.asarray(y, dtype=object) if _mixes_text(y) else np.asarray(y)
+    column = _as_array(y)
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
     if column.ndim != 1:
@@ -67,13 +67,26 @@ def code_target(y: Any, task: Task, rows: int) -> Target:
     return _code_values(column) if task == "regression" else _code_labels(column)
 
 
+def _as_array(y: Any) -> np.ndarray:
+    nullable = (
+        isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype) and y.dtype.kind in "iub"
+    )
+    try:
+        return np.asarray(y.astype(object) if nullable else y, dtype=object if _mixes_text(y) else None)
+    except ValueError:
+        raise InputError("The entries of y differ in length. Give one value for each row.") from None
+
+
 def _mixes_text(y: Any) -> bool:
     """NumPy would turn the numbers and gaps of such a list into text."""
     return isinstance(y, list | tuple) and {isinstance(label, str) for label in y} == {True, False}
 
 
 def _code_labels(column: np.ndarray) -> Target:
-    codes, labels = pd.factorize(column)
+    try:
+        codes, labels = pd.factorize(column)
+    except TypeError:
+        raise InputError("y holds lists or the like. Give each row one number or one text.") from None
     if labels.dtype == object and len({type(label) for label in labels}) == 1 and isinstance(labels[0], Real):
         labels = np.array(labels.tolist())
     order = sorted(range(len(labels)), key=lambda i: sort_key(labels[i]))
@@ -87,6 +100,8 @@ def sort_key(label: Any) -> tuple[bool, Any]:
 
 
 def _code_values(column: np.ndarray) -> Target:
+    if column.dtype.kind in "mM":
+        raise InputError("Regression needs numbers, but y holds dates or times. Convert them to days, say.")
     missing = pd.isna(column)
     values = pd.to_numeric(pd.Series(column), errors="coerce").to_numpy(float, na_value=np.nan)
     unusable = ~missing & ~(np.abs(values) <= LARGEST_VALUE)

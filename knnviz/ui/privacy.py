@@ -23,12 +23,14 @@ def release_upload(file_id: str) -> None:
 
 
 async def forget_departed_visitors() -> None:
-    """Streamlit drops an expired session only when another visitor leaves, so the last would stay for ever."""
-    waiting = 0
+    """Empty each session once it has expired. Streamlit holds on to the last ones until others take their place."""
+    known: dict[str, Any] = {}
     while True:
-        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL")) / 4)
-        sessions: Any = Runtime.instance()._session_mgr
-        with sessions._storage_lock:
-            before, waiting = waiting, len(sessions._session_storage._cache)  # Counting drops the expired.
-        if before:
-            gc.collect()  # A session refers to itself.
+        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL")) / 8)
+        present = {info.session.id: info.session for info in Runtime.instance()._session_mgr.list_sessions()}
+        departed, known = [session for name, session in known.items() if name not in present], present
+        for session in departed:
+            session.shutdown()
+            session.session_state.clear()
+        if departed:
+            gc.collect()

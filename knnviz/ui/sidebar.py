@@ -50,9 +50,9 @@ def _data(choices: Choices) -> None:
 def _generator(choices: Choices) -> None:
     left, right = st.columns(2)
     with left:
-        controls.number("Points", "n", "How many rows to draw.", step=10)
+        controls.number("Points", "n", "How many rows to draw.", change=_redraw("n"), step=10)
     with right:
-        controls.number("Seed", "seed", "The same seed always draws the same points.")
+        controls.number("Seed", "seed", "The same seed always draws the same points.", change=_redraw("seed"))
     left, right = st.columns(2)
     uniform = choices.data == "uniform"
     with left:
@@ -66,6 +66,12 @@ def _generator(choices: Choices) -> None:
     if uniform:
         help = "Class B where the mean coordinate is over 0.5, and otherwise A."
         controls.switch("Label the points", "labelled", help, change=_reshape("labelled"))
+
+
+def _redraw(name: str) -> Callable[[Any], None]:
+    return lambda value: state.update(
+        **{name: value}, row=None
+    )  # The pinned number would name another point.
 
 
 def _reshape(name: str) -> Callable[[Any], None]:

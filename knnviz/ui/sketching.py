@@ -23,7 +23,7 @@ def shown() -> Sketch | None:
 
 def start(sketch: Sketch) -> None:
     """Open a new sketch. The one before stays one step back in the history."""
-    st.session_state.sketch_before, st.session_state.sketch = kept(), sketch
+    st.session_state.sketch = before.then(sketch) if (before := kept()) else sketch
     scaling = state.choices().scaling if len(sketch.table) else "none"
     state.switch_data(SKETCH)
     state.update(scaling=scaling)
@@ -39,7 +39,7 @@ def pad(sketch: Sketch) -> dict[str, Any]:
         ],
         "takesValue": sketch.labels is None and sketch.table.shape[1] == 3,
         "bounds": sketch.bounds.tolist(),
-        "canUndo": bool(sketch.before or st.session_state.get("sketch_before")),
+        "canUndo": bool(sketch.before),
         "canRedo": bool(sketch.after),
         "applied": st.session_state.get("strokes_applied", 0),
     }
@@ -61,7 +61,7 @@ def apply(strokes: list[dict[str, Any]]) -> None:
 def _after(sketch: Sketch, stroke: dict[str, Any]) -> Sketch:
     tool = stroke["tool"]
     if tool == "undo":
-        return sketch.undone() if sketch.before else st.session_state.pop("sketch_before", None) or sketch
+        return sketch.undone()
     if tool == "redo":
         return sketch.redone()
     places = np.array(stroke["places"], float).reshape(-1, 2)

@@ -85,6 +85,20 @@ def open_bytes(raw: bytes, name: str, options: ReadOptions | None = None) -> Non
     _attempt(change, f"{name} was not opened.")
 
 
+def reopen(raw: bytes, name: str, options: ReadOptions) -> None:
+    """Read a file again with other options. Edits and settings are kept if the columns are still the same."""
+    before, choices = shown_table(), state.choices()
+    open_bytes(raw, name, options)
+    after = shown_table()
+    if before is None or after is None or after is before or before.raw is not raw:
+        return
+    if list(after.dataset.table) == list(before.dataset.table):
+        state.update(**vars(choices) | {"row": None})
+        edit(before.edits)
+    elif before.edits:
+        words.tell("The columns are different now, so their roles and kinds have been guessed afresh.")
+
+
 def unread_file() -> tuple[bytes, str, ReadOptions] | None:
     """The last file that failed to open, kept so that it can be tried with other options."""
     return st.session_state.get("unread")

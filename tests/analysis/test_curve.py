@@ -156,3 +156,23 @@ def test_extreme_targets_scale_the_error(size):
 def test_bad_input_names_its_cause(arguments, message):
     with pytest.raises(kv.InputError, match=message):
         kv.error_curve(**{"model": kv.KNNClassifier(), "X": X, "y": LABELS} | arguments)
+
+
+def test_predefined_and_bootstrap_folds():
+    gappy, folds = np.where(np.arange(90) == 0, np.nan, VALUES), np.arange(90) % 3
+    predefined = kv.error_curve(kv.KNNRegressor(), X, gappy, 5, ms.PredefinedSplit(folds))
+    assert_allclose(
+        predefined.error,
+        kv.error_curve(kv.KNNRegressor(), X[1:], VALUES[1:], 5, ms.PredefinedSplit(folds[1:])).error,
+    )
+    once, twice = (
+        kv.error_curve(kv.KNNRegressor(), X, VALUES, 120, [(np.tile(range(60), n), range(60, 90))])
+        for n in (1, 2)
+    )
+    assert_allclose(twice.error[1::2], once.error)
+
+
+def test_one_huge_target_hides_no_others():
+    alone = kv.error_curve(kv.KNNRegressor(), np.zeros((4, 1)), [1e17, 1, 2, 3], 1, "loo")
+    assert alone.predictions(1)["predicted"][0] == 2
+    assert kv.error_curve(kv.KNNRegressor(), [[0], [1], [2]], [1, 4, 1e300], 1, [([0], [1])]).error == [3]

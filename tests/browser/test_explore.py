@@ -176,7 +176,7 @@ def test_the_picture_has_its_regions_and_highlights(explore):
     picture = Image.open(
         io.BytesIO(download(shown.page, shown.page.get_by_role("button", name="Download the map as PNG")))
     )
-    red, _, blue = picture.convert("RGB").getpixel((150, 150))
+    red, _, blue = picture.convert("RGB").getpixel((150, 200))
     assert blue > red + 20  # Setosa's corner.
     assert download(
         shown.page, shown.page.get_by_role("button", name="Download the curve as PNG")

@@ -66,6 +66,9 @@ def test_each_tool_then_undo_and_download(explore):
 def test_a_sketch_can_start_from_a_data_set(explore):
     shown = explore()
     points = sketching(shown, "Start from these points")
+    expect(
+        shown.page.get_by_role("combobox", name="Across")
+    ).to_be_disabled()  # Strokes are in the table's order.
     shown.click(7.5, 2)
     expect(points).to_have_count(151)
     data, iris = saved(shown.page), kv.load("iris")

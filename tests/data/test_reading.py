@@ -206,3 +206,8 @@ def test_written_table_comes_back_exactly(rows, separator, quoting):
     frame = pd.DataFrame([*rows, (0.5, 0, "elm")], columns=["size", "count", "kind"])
     raw = frame.to_csv(index=False, sep=separator, quoting=quoting).encode()
     assert load(io.BytesIO(raw)).table.to_dict("list") == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("word", ["Total", "Average"])
+def test_a_closing_summary_is_no_row(word):
+    assert len(table("name,a,b\n" + "".join(f"p{i},{i},{i * i}\n" for i in range(5)) + f"{word},2,6\n")) == 5

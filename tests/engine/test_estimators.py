@@ -87,3 +87,11 @@ def test_outliers_leave_training_even_among_many_copies():
     model = kv.KNNClassifier(1, drop_outliers=True).fit(table, ["in"] * 150 + ["out"])
     assert model.outliers_.tolist() == [150]
     assert model.predict([[9, 9]]) == ["in"]
+
+
+def test_nullable_labels_stay_whole_and_gaps_are_not_scored():
+    table, y = [[0], [1], [5]], pd.Series([2**60, 2**60 + 1, None], dtype="Int64")
+    model = kv.KNNClassifier(np.int16(1)).fit(table, y)
+    assert (model.predict(table[:2]).tolist(), model.score(table, y)) == ([2**60, 2**60 + 1], 1)
+    with pytest.raises(kv.InputError, match="weights is 'Distance'"):
+        model.set_params(weights="Distance").predict(table)

@@ -1,3 +1,6 @@
+from datetime import date
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,3 +83,26 @@ def test_a_fitted_model_does_not_follow_later_edits_to_X():
 def test_bad_input_names_its_cause(arguments, message):
     with pytest.raises(kv.InputError, match=message):
         kv.neighbors(**{"k": 1} | arguments)
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        pd.DataFrame({"x": [0, 1.5, 0], "f": [False, False, True]}),
+        pd.DataFrame({"x": [Decimal(0), Decimal("1.5"), None], "f": pd.array([False, None, True])}).fillna(
+            {"x": 0, "f": False}
+        ),
+        np.array([[0, 0, "a"], [1.5, 0, "a"], [0, 1, "a"]]),
+        np.ma.masked_equal([[0, 0, -999], [1.5, 0, 4], [0, 1, 4]], -999),
+    ],
+)
+def test_numbers_in_other_clothes_are_numbers(X):
+    assert kv.neighbors(X, 2).distances[0].tolist() == [1, 1.5]
+
+
+@pytest.mark.parametrize(
+    ("column", "message"), [([1, 2, "?"], "row 2 has '[?]'"), ([date(2020, 1, 1)] * 3, "Dates")]
+)
+def test_a_column_is_not_silently_made_categories(column, message):
+    with pytest.raises(kv.InputError, match=message):
+        kv.neighbors(pd.DataFrame({"x": column}), 1)

@@ -10,8 +10,9 @@ from numpy.testing import assert_allclose
 import knnviz as kv
 from knnviz.analysis import findings
 from knnviz.data.export import csv_bytes
+from knnviz.data.loading import ReadOptions
 from knnviz.engine.index import Index
-from knnviz.ui import scene, scoring, state
+from knnviz.ui import scene, scoring, sources, state
 from knnviz.ui.choices import Choices
 from knnviz.ui.every_row import every_row
 from knnviz.ui.map import answers, boards
@@ -98,3 +99,12 @@ def test_a_query_on_principal_components_stands_where_it_was_put():
     board, place = boards.for_scene(scene.current()), np.array([[1.5, -2.0]])
     assert_allclose(board.plane.positions(board.plane.rows_at(place, board.typical)), place)
     assert answers.answer(board, json.dumps({"ask": "card", "at": [1.5, -2]}).encode())[0]
+
+
+def test_reading_a_file_again_keeps_its_edits_and_settings():
+    raw = kv.load("iris").table.to_csv(index=False).encode()
+    sources.open_bytes(raw, "iris.csv")
+    sources.edit({"target": "petal width (cm)"})
+    state.update(scaling="minmax")
+    sources.reopen(raw, "iris.csv", ReadOptions(separator=","))
+    assert (sources.dataset().target, state.choices().scaling) == ("petal width (cm)", "minmax")

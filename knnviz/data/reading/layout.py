@@ -14,7 +14,7 @@ from knnviz.data.reading.separators import BLANKS
 from knnviz.data.reading.wording import listed, quoted
 from knnviz.errors import InputError, counted
 
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|합계|총계):?", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|sum|average|avg|summe|gesamt|합계|총계):?", re.IGNORECASE)
 _RULE = re.compile(r"[-=+:| ]*(---|===)[-=+:| ]*")
 
 

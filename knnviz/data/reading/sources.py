@@ -27,7 +27,11 @@ def read(raw: bytes, name: str, options: ReadOptions) -> Reading:
     if raw.startswith(_PACKED):
         raise InputError("The file is compressed. Unpack it first.")
     if raw.startswith(binary.PARQUET):
-        return read_frame(binary.read_parquet(raw), name, options.decimal)
+        frame = binary.read_parquet(raw)
+        switches = {
+            name: "str" for name, dtype in frame.dtypes.items() if dtype.kind == "b"
+        }  # As in any other file.
+        return read_frame(frame.astype(switches), name, options.decimal)
     notes: list[str] = []
     if raw.startswith((binary.ZIP, binary.OLD_EXCEL)):
         grid, sheet, sheets = binary.read_workbook(raw, options.sheet, notes)

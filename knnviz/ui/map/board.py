@@ -62,6 +62,7 @@ class Board:
     weights: str
     max_k: int
     frame: str  # the zoom is kept while this stays the same
+    title: str
     curve: dict[str, Any]
     token: str = field(default_factory=secrets.token_urlsafe)
 

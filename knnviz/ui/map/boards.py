@@ -14,6 +14,7 @@ from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
 from knnviz.ui import scoring
 from knnviz.ui.cache import remember
+from knnviz.ui.choices import OPTIONS
 from knnviz.ui.map.board import Board, EmptyBoard, Graph
 from knnviz.ui.map.routes import BOARDS
 from knnviz.ui.scene import SMALL_SET, USUAL_MAX_K, Scene
@@ -46,6 +47,7 @@ def for_scene(scene: Scene) -> Board:
             choices.weights,
             max_k,
             frame,
+            _title(scene),
             curve,
         )
         BOARDS[board.token] = board
@@ -53,6 +55,15 @@ def for_scene(scene: Scene) -> Board:
 
     validation = (scene.plan, scene.max_k, choices.scoring, choices.every_row)
     return scene.remember("board", (graph.token, scene.axes, choices.weights, validation), build)
+
+
+def _title(scene: Scene) -> str:
+    """The model in words, for pictures that leave the dashboard."""
+    choices = scene.choices
+    power = f" with p = {choices.p:g}" if choices.metric == "minkowski" else ""
+    scaling = OPTIONS["scaling"]["minmax" if choices.metric == "gower" else choices.scaling].lower()
+    metric = OPTIONS["metric"][choices.metric]
+    return f"{scene.data.name}: {metric} distance{power}, {choices.weights} weights, scaling: {scaling}"
 
 
 def for_empty(sketch: Sketch) -> EmptyBoard:

@@ -70,7 +70,7 @@ def _card(
         "distances": found.distances[0].tolist(),
         "tied": found.tied[0].tolist(),
         "supplies": sentences.columns(features.schema.names, shares),
-        "supplied": _in_table_order(board, shares).round(3).tolist(),
+        "supplied": _in_table_order(board, shares).round(6).tolist(),
         "lastVotes": sentences.fractions(last_votes),
         "details": [" ".join(filter(None, parts)) for parts in zip(*details, strict=True)],
     }

@@ -37,7 +37,7 @@ _PAGE = """<!doctype html>
 """
 
 
-def handout(board: Board, kept: dict[str, Any], title: str) -> bytes:
+def handout(board: Board, kept: dict[str, Any]) -> bytes:
     small = replace(board, graph=Graph(board.model, board.features, board.max_k, MOST_ROWS))
     stored = {
         name: base64.b64encode(zlib.compress(pack(answer))).decode()
@@ -47,7 +47,7 @@ def handout(board: Board, kept: dict[str, Any], title: str) -> bytes:
         f"knnviz/{path.name}": _module(path.read_text(encoding="utf-8")) for path in ASSETS.glob("*.js")
     }
     return _PAGE.format(
-        title=escape(title),
+        title=escape(board.title),
         style=(ASSETS / "map.css").read_text(encoding="utf-8"),
         plotly=PLOTLY_JS.read_text(encoding="utf-8"),
         modules=json.dumps({"imports": modules}),

@@ -7,6 +7,7 @@ import numpy as np
 from knnviz.analysis.opening import first_query
 from knnviz.analysis.regions import unit_ball
 from knnviz.data.cells import rounded
+from knnviz.engine.index import distinct_rows
 from knnviz.errors import counted
 from knnviz.figures import theme
 from knnviz.ui.map.board import Board, EmptyBoard
@@ -33,6 +34,7 @@ def overview(board: Board) -> dict[str, Any]:
         "styles": styles,
         "scale": [board.data.target, *map(rounded, value_range(board))] if regression else None,
         "target": board.data.target,
+        "title": board.title,
         "columns": table_columns(board),
         "maxK": board.max_k,
         "graph": {"token": graph.token, "k": graph.k, "pageSize": graph.page_size, "pages": graph.page_count},
@@ -78,6 +80,9 @@ def _notes(board: Board) -> list[str]:
         notes.append(f"Distance uses {columns}, so near on screen need not be near.")
     if drawn < rows:
         notes.append(f"A random {drawn:,} of {rows:,} rows are drawn; neighbours come from all.")
+    places = len(distinct_rows(board.positions[board.graph.drawn])[0])
+    if places < 0.7 * drawn:
+        notes.append(f"Markers hide one another: {drawn:,} rows stand on {counted(places, 'spot')}.")
     if gaps := int(np.isnan(board.features.numbers[:, board.plane.columns]).any(axis=1).sum()):
         notes.append(f"Gaps put {counted(gaps, 'row')} at a column's median.")
     if board.plots_target and board.data.y.hasnans:  # type: ignore[union-attr]

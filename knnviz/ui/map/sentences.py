@@ -13,8 +13,8 @@ from knnviz.errors import counted
 
 
 def percent(share: float) -> str:
-    """Whole percents, but never 100% for less than all."""
-    return ">99%" if 0.995 <= share < 1 - LEVEL else f"{share:.0%}"
+    """Whole percents, rounded as the map's scripts round them, but never 100% for less than all."""
+    return ">99%" if 0.995 <= share < 1 - LEVEL else f"{int(100 * round(share, 6) + 0.5)}%"
 
 
 def winners(votes: Votes, found: Found, labels: np.ndarray, weights: str) -> list[str]:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from knnviz.data.sketch import MOST_POINTS, blank_sketch, sketch_of
 from knnviz.ui import controls, grids, scene, sketching, state
-from knnviz.ui.choices import OPTIONS
 from knnviz.ui.map import boards, component
 from knnviz.ui.map.board import Board
 from knnviz.ui.map.handout import handout
@@ -16,7 +15,8 @@ _PCA = ("principal components",)
 
 def render() -> None:
     sketch = sketching.shown()
-    x, y, columns, more = st.columns([5, 5, 7, 5], vertical_alignment="bottom")
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    x, y, columns, more = (bar.container(width=width) for width in (245, 245, 290, 185))
     if sketch and not len(sketch.table):
         for column, label, name in zip((x, y), ("Across", "Up"), sketch.table, strict=False):
             column.selectbox(label, [name], disabled=True)
@@ -32,7 +32,7 @@ def render() -> None:
     board = boards.for_scene(shown)
     with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
         _sketch_menu(shown, board)
-        _handout_button(shown, board)
+        _handout_button(board)
     component.show(board.token)
 
 
@@ -65,18 +65,12 @@ def _sketch_menu(shown: Scene, board: Board) -> None:
             )
 
 
-def _handout_button(shown: Scene, board: Board) -> None:
-    choices, kept = shown.choices, component.kept()
-    scaling = "minmax" if choices.metric == "gower" else choices.scaling
-    title = (
-        f"{shown.data.name}: {OPTIONS['metric'][choices.metric]} distance"
-        f"{f' with p = {choices.p:g}' if choices.metric == 'minkowski' else ''}, "
-        f"{choices.weights} weights, scaling: {OPTIONS['scaling'][scaling].lower()}"
-    )
+def _handout_button(board: Board) -> None:
+    kept = component.kept()
     help = "This map as one HTML file that works offline. It contains the rows that it shows."
     st.download_button(
         "Handout",
-        lambda: handout(board, kept, title),
+        lambda: handout(board, kept),
         "knnviz-map.html",
         "text/html",
         help=help,
@@ -98,7 +92,15 @@ def _x_axis(shown: Scene) -> None:
             _set_axes(shown, str(x), next((name for name in reversed(shown.axes) if name != x), None))
 
     help = "The column plotted from left to right. Principal components show the most of all columns at once."
-    controls.select("Across", "x", help, options, shown.axes[0] if shown.axes else _PCA, change)
+    controls.select(
+        "Across",
+        "x",
+        help,
+        options,
+        shown.axes[0] if shown.axes else _PCA,
+        change,
+        disabled=bool(sketching.shown()),
+    )
 
 
 def _y_axis(shown: Scene) -> None:
@@ -110,7 +112,15 @@ def _y_axis(shown: Scene) -> None:
         return
     x, y = shown.axes
     options = {name: name for name in shown.measures}
-    controls.select("Up", "y", help, options, y, lambda new: _set_axes(shown, y if new == x else x, new))
+    controls.select(
+        "Up",
+        "y",
+        help,
+        options,
+        y,
+        lambda new: _set_axes(shown, y if new == x else x, new),
+        disabled=bool(sketching.shown()),
+    )
 
 
 def _set_axes(shown: Scene, x: str, y: str | None) -> None:

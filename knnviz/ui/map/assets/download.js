@@ -56,7 +56,8 @@ export async function mapPicture({ part, view, scene, theme, regions, k }) {
   if (!part.regions.hidden) under.append(raster(part.regions, boxOf(regions.painted, view)));
   if (!part.ground.hidden) under.append(raster(part.ground));
   const over = svg("svg", area, raster(part.dots), ...part.marks.cloneNode(true).children);
-  const heading = text(theme, MARGIN.l, 0, `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`);
+  const headings = [scene.title ?? "", `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`];
+  const heading = svg("g", {}, ...headings.map((words, line) => text(theme, MARGIN.l, line, words)));
   const { items, lines } = legendPicture(scene, theme, width);
   const top = LINE * (lines + 1);
   const plot = svg("g", { transform: `translate(0,${top})` }, under, await plotlySvg(part.plot), over);
@@ -68,14 +69,14 @@ const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fi
 function legendPicture(scene, theme, width) {
   const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `14px ${theme.font}` });
   const items = [];
-  let [x, line] = [MARGIN.l, 1];
+  let [x, line] = [MARGIN.l, 2];
   const write = (words, gap) => {
     items.push(text(theme, x, line, words));
     x += 1.15 * ruler.measureText(words).width + gap;
   };
   if (scene.scale) {
     write(`${scene.scale[0]}: ${scene.scale[1]}`, 6);
-    for (const fill of rampColours(scene)) items.push(svg("rect", { x: (x += 2) - 2, y: LINE + 7, width: 2.5, height: 10, fill }));
+    for (const fill of rampColours(scene)) items.push(svg("rect", { x: (x += 2) - 2, y: LINE * line + 7, width: 2.5, height: 10, fill }));
     x += 6;
     write(scene.scale[2], 16);
   }

@@ -25,6 +25,11 @@ def render() -> None:
     settings.render(shown)
     curve = scoring.curve(shown, scoring.sample_size(shown))
     k = min(shown.choices.k, len(curve.k))
+    with st.container(key="messages_on_k"):
+        if k < shown.choices.k:
+            words.note(
+                f"k = {shown.choices.k} is more than a training fold holds, so this page uses k = {k}."
+            )
     for tab, show in zip(
         st.tabs(list(_TABS), key="choose_tab", on_change="rerun"), _TABS.values(), strict=True
     ):

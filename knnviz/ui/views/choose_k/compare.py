@@ -29,7 +29,12 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
         return
     with left:
         figure = overlay_figure({_label(settings): curve for settings, curve in ranked[:_MOST_DRAWN]})
-        chart(figure, "comparison", "The best settings' errors against k", height="max(280px, 100vh - 470px)")
+        chart(
+            figure,
+            "comparison",
+            "The best settings' errors against k",
+            height="clamp(280px, 100vh - 470px, 45vw)",
+        )
     with right:
         words.small(
             "Ranked by lowest error, on identical folds. Gaps smaller than the standard error are chance, "

@@ -14,7 +14,7 @@ from knnviz.ui import grids, scoring, state, words
 from knnviz.ui.map.component import chart
 from knnviz.ui.scene import Scene
 
-_HEIGHT = "max(320px, 100vh - 330px)"
+_HEIGHT = "clamp(320px, 100vh - 330px, 45vw)"
 
 
 def render(shown: Scene, curve: ErrorCurve, k: int) -> None:

@@ -14,7 +14,9 @@ _ROW_ORDER = ("row order",)  # No column can have this name.
 def render(shown: Scene) -> None:
     choices = shown.choices
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.select("Validation", "scheme", "How rows are held out to be scored.", width=180)
+        controls.select(
+            "Validation", "scheme", "How rows are held out to be scored.", change=_use_scheme, width=180
+        )
         _scheme_details(shown)
         help = "The share of rows split off first. They play no part in any choice, and are scored at the chosen k."
         controls.number("Test set, %", "test", help, step=5, width=125)
@@ -38,6 +40,10 @@ def render(shown: Scene) -> None:
         st.space("stretch")
         help = "Iris on four unscaled columns, with a third split off as a test set and k = 3."
         st.button("Show the classic iris example", on_click=state.start_from, args=[IRIS_SPLIT], help=help)
+
+
+def _use_scheme(scheme: str) -> None:
+    state.update(scheme=scheme, by=None)  # Groups are no times, nor times groups.
 
 
 def _end_at(max_k: int) -> None:

@@ -26,6 +26,7 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 findings.good_range(curve),
                 *findings.at_k(curve, k),
                 findings.columns_used(shown.columns),
+                *findings.split_sizes(shown.plan, shown.split),
                 *curve.notes,
                 *scoring.sampling_notes(shown),
             ]
@@ -42,7 +43,7 @@ def _figure(shown: Scene, curve: ErrorCurve, k: int) -> None:
         state.update(k=round(1 / point["x"] if inverse else point["x"]))
 
     figure = choice_figure(curve, scoring.train_error(shown, curve), k, inverse)
-    chart(figure, "error_curve", "Error against k", height="max(280px, 100vh - 400px)", on_click=pick)
+    chart(figure, "error_curve", "Error against k", height="clamp(280px, 100vh - 400px, 45vw)", on_click=pick)
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.switch(
             "Plot against 1/k", "inverse", "As in textbooks: the model grows more flexible to the right."

@@ -93,4 +93,4 @@ def _controls(key: str, raw: bytes, name: str, asked: ReadOptions, used: ReadOpt
 
 
 def _reopen(raw: bytes, name: str, asked: ReadOptions, **changes: Any) -> None:
-    sources.open_bytes(raw, name, replace(asked, **changes))
+    sources.reopen(raw, name, replace(asked, **changes))
