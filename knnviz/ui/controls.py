@@ -13,11 +13,18 @@ Change = Callable[[Any], None]
 
 def bound(name: str, value: Any, change: Change) -> dict[str, Any]:
     """The keywords that make a widget show `value`, and call `change` with a new one."""
-    # On another page the same key is a new widget, which starts from its default unless told.
-    pages, page = st.session_state.setdefault("bound_on", {}), st.session_state.get("page")
-    if name not in st.session_state or st.session_state[name] != value or pages.get(name) != page:
-        st.session_state[name], pages[name] = value, page
-    return {"key": name, "on_change": lambda: change(st.session_state[name])}
+    # A widget that misses the one run that tells it its value starts from its default, and reports that as a
+    # change. So it is told on every run, unless the value came from the widget itself, on this page.
+    entered, page = st.session_state.setdefault("entered", {}), st.session_state.get("page")
+    if name not in st.session_state or st.session_state[name] != value or entered.get(name) != (page, value):
+        st.session_state[name] = value
+        entered.pop(name, None)
+
+    def on_change() -> None:
+        entered[name] = page, st.session_state[name]
+        change(st.session_state[name])
+
+    return {"key": name, "on_change": on_change}
 
 
 def _choice(

@@ -31,6 +31,6 @@ async def forget_departed_visitors() -> None:
         departed, known = [session for name, session in known.items() if name not in present], present
         for session in departed:
             session.shutdown()
-            session.session_state.clear()
+            session.session_state.__init__()  # `clear` would keep the widgets' callbacks.
         if departed:
             gc.collect()

@@ -91,3 +91,16 @@ def test_long_work_shows_progress_and_gives_way(visit):
     page.get_by_role("button", name="Show the classic iris example").click()
     expect(page.get_by_text("accuracy of 0.98")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_controls_that_load_late_keep_their_values(visit):
+    page, held = visit(), []
+    page.route("**/static/js/NumberInput*", lambda request: held.append(request))
+    page.goto(page.url.split("?")[0] + "choose-k?data=iris&k=7")
+    tab(page, "Mistakes")
+    assert held
+    for request in held:
+        request.continue_()
+    expect(page.get_by_role("spinbutton", name="Folds")).to_have_value("10")
+    tab(page, "Error against k")
+    expect(page.get_by_text("Error rate at the chosen k = 7")).to_be_visible()

@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import requests
 from starlette.formparsers import MultiPartParser
@@ -19,6 +20,7 @@ def test_a_large_upload_is_not_spooled_to_disk(monkeypatch):
         async with Request(scope, receive).form() as form:
             return form["file"].file._rolled
 
-    assert asyncio.run(spooled())
-    privacy.keep_uploads_in_memory()
-    assert not asyncio.run(spooled())
+    with ThreadPoolExecutor() as pool:  # Playwright keeps a loop running on this thread.
+        assert pool.submit(asyncio.run, spooled()).result()
+        privacy.keep_uploads_in_memory()
+        assert not pool.submit(asyncio.run, spooled()).result()
