@@ -37,7 +37,7 @@ class Classroom:
         yield
         self.times[what].append(time.perf_counter() - start)
         if crowded or self.large_upload:
-            self.times["Any of those, while a million rows load"].append(self.times[what][-1])
+            self.times["Any request, while a million rows load"].append(self.times[what][-1])
 
     def attend(self, seat: int) -> None:
         chance = random.Random(seat)

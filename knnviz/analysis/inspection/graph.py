@@ -17,6 +17,8 @@ from knnviz.engine.threads import serial_blas, spread
 # How many neighbours count where a plain share is reported, and how many stand beside a row as evidence.
 NEAREST = 5
 _CHUNK_CELLS = 400_000
+# A longer search goes in batches, so that it can report progress and be stopped.
+_UNBROKEN_SECONDS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,8 @@ def _nearest_others(index: Index) -> Found:
         none = np.empty((1, 0))
         return Found(none.astype(int), none, none.astype(bool), np.zeros(1, int), none)
     own, parts = np.arange(count), []
+    if count <= index.affordable(_UNBROKEN_SECONDS, k):  # In one piece, each distance serves both its ends.
+        return index.search(index.points, k, own)
     for part in index.batches(count, k):
         progress.report(part.start / count)
         parts.append(index.search(index.points[part], k, own[part]))

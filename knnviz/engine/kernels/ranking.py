@@ -51,7 +51,7 @@ def trim(
 def sort(work: Shortlist, size: int) -> None:
     """Sort the candidates by rank: into buckets, then within them."""
     ranks, ids, counts = work.sorted_ranks, work.sorted_ids, work.counts
-    if size <= LANES:
+    if size <= LANES:  # Few enough to place each by counting those at or below it, with no branch.
         for i in range(LANES):
             counts[i] = 0
         every, used = load(work.ranks, 0), (1 << size) - 1
@@ -89,50 +89,53 @@ def emit(
     work: Shortlist, size: int, place: int, askers: Askers, copies: Copies, norm: Norm, found: Found
 ) -> None:
     """Write the list of each query at a place, from the sorted candidates: by distance, then row number."""
-    ranks, ids, k = work.sorted_ranks, work.sorted_ids, found.rows.shape[1]
-    # Where nothing is repeated, skipping the look-ups saves a cache miss each.
-    lone_rows, lone_queries = len(copies.rows) < len(copies.starts), len(askers.queries) < len(askers.starts)
-    for asker in range(
-        place if lone_queries else askers.starts[place],
-        place + 1 if lone_queries else askers.starts[place + 1],
-    ):
-        query = asker if lone_queries else askers.queries[asker]
-        own, rows, distances, tied = (
-            askers.own[query],
-            found.rows[query],
-            found.distances[query],
-            found.tied[query],
-        )
-        filled = end = 0
-        while filled < k:
-            start, first = end, filled
-            limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
-            tie_size = -1 if start == 0 and own >= 0 else 0
-            while end < size and ranks[end] <= limit:
-                rank, point = ranks[end], np.int64(ids[end])
-                distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
-                member, last = (
-                    (point, point + 1) if lone_rows else (copies.starts[point], copies.starts[point + 1])
-                )
-                tie_size += last - member
-                while member < last:
-                    row = member if lone_rows else copies.rows[member]
-                    member += 1
-                    if row == own:  # Duplicates can outrank the row itself, so drop it by number.
-                        continue
-                    if filled < k:
-                        tied[filled] = filled > first
-                        filled += 1
-                    elif row > rows[k - 1]:
-                        break
-                    slot = filled - 1
-                    while slot > first and rows[slot - 1] > row:
-                        rows[slot], distances[slot] = rows[slot - 1], distances[slot - 1]
-                        slot -= 1
-                    rows[slot], distances[slot] = row, distance
-                end += 1
-            if tie_size > filled - first:
-                found.edge_size[query] = tie_size
-                for i in range(start, end):
-                    for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
-                        found.edge_sums[query, copies.classes[j]] += copies.sums[j]
+    lone = len(askers.queries) < len(askers.starts)  # Then skipping the look-ups saves a cache miss each.
+    first, last = (place, place + 1) if lone else (askers.starts[place], askers.starts[place + 1])
+    for asker in range(first, last):
+        query = asker if lone else askers.queries[asker]
+        _write(work, size, askers.own[query], copies, norm, found, query)
+
+
+@inline
+def _write(
+    work: Shortlist, size: int, own: int, copies: Copies, norm: Norm, found: Found, query: int
+) -> None:
+    """One query's list, a tie at a time, without row `own`."""
+    ranks, ids, lone = work.sorted_ranks, work.sorted_ids, len(copies.rows) < len(copies.starts)
+    rows, distances, tied, k = (
+        found.rows[query],
+        found.distances[query],
+        found.tied[query],
+        found.rows.shape[1],
+    )
+    filled = end = 0
+    while filled < k:
+        start, first = end, filled
+        limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
+        tie_size = -1 if start == 0 and own >= 0 else 0
+        while end < size and ranks[end] <= limit:
+            rank, point = ranks[end], np.int64(ids[end])
+            distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+            member, last = (point, point + 1) if lone else (copies.starts[point], copies.starts[point + 1])
+            tie_size += last - member
+            while member < last:
+                row = member if lone else copies.rows[member]
+                member += 1
+                if row == own:  # Duplicates can outrank the row itself, so drop it by number.
+                    continue
+                if filled < k:
+                    tied[filled] = filled > first
+                    filled += 1
+                elif row > rows[k - 1]:
+                    break
+                slot = filled - 1
+                while slot > first and rows[slot - 1] > row:
+                    rows[slot], distances[slot] = rows[slot - 1], distances[slot - 1]
+                    slot -= 1
+                rows[slot], distances[slot] = row, distance
+            end += 1
+        if tie_size > filled - first:
+            found.edge_size[query] = tie_size
+            for i in range(start, end):
+                for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
+                    found.edge_sums[query, copies.classes[j]] += copies.sums[j]
