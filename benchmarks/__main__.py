@@ -5,6 +5,8 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+import knnviz as kv
+
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 USUAL = ["search", "validation", "reading", "interaction", "waiting", "lessons", "inspection"]
 
@@ -12,6 +14,10 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc_
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*USUAL, "classroom"]))
 parser.add_argument("--seed", type=int, default=0, help="draws other data")
 arguments = parser.parse_args()
+for width in (2, 100):  # So that no timing includes compiling.
+    data = kv.generate("blobs", 1100, dimensions=width)
+    kv.error_curve(kv.KNNClassifier(), data.X, data.y)
+    kv.neighbors(data.X)
 for name in arguments.names or USUAL:
     tables = import_module(f"benchmarks.{name}").run(arguments.seed)
     print(tables.rsplit("|", 1)[-1].strip())

@@ -64,7 +64,7 @@ function neighbourMarks(view, theme, from, list, k, radius) {
   for (let i = 0; i < Math.min(end, MOST_NUMBERS); i++) {
     const at = freeSpot(from, taken[i + 1], size + 9, taken);
     if (!at) continue;
-    taken.push(at);
+    taken.push([at[0] - 5, at[1]], [at[0] + 5, at[1]]); // A number is wider than a marker.
     const halo = { stroke: theme.paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" };
     const font = { fill: theme.ink, "font-size": 13, "font-weight": 700, "text-anchor": "middle" };
     labels.push(svg("text", { x: at[0], y: at[1] + 4.5, ...halo, ...font }, i < sure ? `${i + 1}` : `${sure + 1}=`));
