@@ -20,8 +20,6 @@ from knnviz.data.dataset import holds_numbers
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, counted
 
-SCHEMES = ("kfold", "loo", "holdout", "group", "time")
-
 
 @dataclass(frozen=True)
 class Plan:

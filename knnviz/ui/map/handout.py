@@ -18,8 +18,6 @@ from knnviz.ui.map.routes import ASSETS, PLOTLY_JS
 from knnviz.ui.map.wire import pack
 
 MOST_ROWS = 1000
-# As in regions.js.
-_FINE_K = 25
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -77,7 +75,7 @@ def _answers(board: Board, kept: dict[str, Any]) -> dict[str, dict[str, Any]]:
         except InputError as error:
             found[name] = {"problem": str(error), "position": question.get("at")}
     if scene["hasRegions"]:
-        for k in {min(_FINE_K, board.max_k), board.max_k}:
+        for k in scene["reaches"]:
             found[f"regions {k}"] = answers.regions(board, _wide_view(board) | {"k": k})
     return found
 

@@ -14,6 +14,9 @@ from knnviz.ui.map.board import Board, EmptyBoard
 from knnviz.ui.map.cards import table_columns
 from knnviz.ui.map.styles import row_styles, value_range
 
+# Small values of k have the most ragged regions, so they get a finer grid of their own.
+_FINE_K = 25
+
 
 def overview(board: Board) -> dict[str, Any]:
     plane, graph, positions = board.plane, board.graph, board.positions
@@ -37,6 +40,7 @@ def overview(board: Board) -> dict[str, Any]:
         "title": board.title,
         "columns": table_columns(board),
         "maxK": board.max_k,
+        "reaches": sorted({min(_FINE_K, board.max_k), board.max_k}),
         "graph": {"token": graph.token, "k": graph.k, "pageSize": graph.page_size, "pages": graph.page_count},
         "curve": board.curve,
         "notes": _notes(board),

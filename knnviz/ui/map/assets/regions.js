@@ -3,8 +3,6 @@
 import { packed } from "./points.js";
 import { oneAtATime } from "./wire.js";
 
-/** Small values of k have the most ragged regions, so they get a finer grid of their own. */
-const FINE_K = 25;
 const ALPHA = 58;
 
 export class Regions {
@@ -34,8 +32,8 @@ export class Regions {
     this.stale = false;
     if (!scene.hasRegions) return;
     const [[low, high], [width, height]] = [view.corners(), view.size];
-    const reaches = scene.maxK > FINE_K ? [FINE_K, scene.maxK] : [scene.maxK];
-    for (const reach of k > FINE_K ? reaches.toReversed() : reaches) {
+    const { reaches } = scene;
+    for (const reach of k > reaches[0] ? reaches.toReversed() : reaches) {
       const grid = await ask({ ask: "regions", k: reach, low, high, width, height }).catch(() => null);
       if (!grid || scene !== this.map.scene) return;
       if (scene !== this.scene) [this.scene, this.grids] = [scene, []];
