@@ -104,3 +104,14 @@ def test_controls_that_load_late_keep_their_values(visit):
     expect(page.get_by_role("spinbutton", name="Folds")).to_have_value("10")
     tab(page, "Error against k")
     expect(page.get_by_text("Error rate at the chosen k = 7")).to_be_visible()
+
+
+def test_the_matrix_is_readable_on_a_dark_page(visit):
+    page = visit("choose-k", color_scheme="dark")
+    tab(page, "Mistakes")
+    counts, ink = (
+        page.locator(".heatmap-label text"),
+        page.locator(".kv-chart").evaluate("(e) => getComputedStyle(e).color"),
+    )
+    expect(counts).to_have_count(9)
+    assert counts.evaluate_all("(all) => all.map((e) => getComputedStyle(e).fill)") == [ink] * 9

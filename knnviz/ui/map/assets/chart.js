@@ -26,6 +26,10 @@ export class Chart {
     const { data, layout } = structuredClone(figure);
     layout.font = { color: theme.ink, family: theme.font, size: 13, ...layout.font };
     layout.hoverlabel = { bgcolor: theme.paper, font: { color: theme.ink } };
+    // On see-through cells Plotly picks a text colour as if the page were white, which a dark page hides.
+    for (const trace of data.filter(({ type, colorscale }) => type === "heatmap" && `${colorscale}`.includes("rgba"))) {
+      trace.textfont = { color: theme.ink, ...trace.textfont };
+    }
     if (events.includes("lasso")) layout.dragmode = "lasso";
     await Plotly.react(plot, data, layout, { ...config, displayModeBar: false });
     if (!first) return;
