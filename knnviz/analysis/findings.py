@@ -75,9 +75,11 @@ def columns_used(names: Sequence[str]) -> str:
 
 
 def test_score(tested: ErrorCurve, k: int) -> str:
-    k, rows = min(k, len(tested.k)), len(tested.validation.held_out[0])
+    k, scored = min(k, len(tested.k)), len(tested.validation.held_out[0])
+    rows = len(tested.validation.folds.pairs[0][1])
+    sampled = f" (a random {scored:,} scored)" if scored < rows else ""
     accuracy = f", an accuracy of {1 - tested.error[k - 1]:.3g}" if tested.scoring == "error" else ""
     return (
-        f"Test set of {counted(rows, 'row')} at k = {k}: {_name(tested)} "
+        f"Test set of {counted(rows, 'row')}{sampled} at k = {k}: {_name(tested)} "
         f"{reading(tested, k)}{accuracy}. It is a fair score only if you do not tune by it."
     )

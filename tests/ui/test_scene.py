@@ -108,3 +108,9 @@ def test_reading_a_file_again_keeps_its_edits_and_settings():
     state.update(scaling="minmax")
     sources.reopen(raw, "iris.csv", ReadOptions(separator=","))
     assert (sources.dataset().target, state.choices().scaling) == ("petal width (cm)", "minmax")
+
+
+def test_a_sampled_test_set_says_so():
+    shown = Scene(kv.load("iris"), Choices(test=50))
+    tested = scoring.test_curve(shown, scoring.curve(shown, 20))
+    assert findings.test_score(tested, 5).startswith("Test set of 75 rows (a random 20 scored) at k = 5")
