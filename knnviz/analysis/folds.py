@@ -70,7 +70,7 @@ def _split(splitter: Any, target: Target, groups: Any) -> list[Pair]:
 def _given(pairs: Any, target: Target) -> list[Pair]:
     rows, known = np.arange(len(target.classes)), target.classes >= 0
     try:
-        sides = [(np.sort(rows[train]), rows[test]) for train, test in pairs]
+        sides = [(np.sort(rows[train], kind="stable"), rows[test]) for train, test in pairs]
     except (TypeError, ValueError, IndexError):
         raise InputError(
             "cv must be a number of folds, 'loo', a scikit-learn splitter, or (train, test) pairs "

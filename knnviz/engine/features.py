@@ -42,7 +42,11 @@ class Features:
         return len(self.numbers)
 
     def take(self, rows: np.ndarray | slice) -> "Features":
-        return Features(self.schema, self.numbers[rows], self.codes[rows], self.rows[rows])
+        parts = (self.numbers, self.codes, self.rows)
+        # On narrow rows, `take` is several times as fast as indexing.
+        return Features(
+            self.schema, *(a[rows] if isinstance(rows, slice) else a.take(rows, 0) for a in parts)
+        )
 
 
 def code_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:

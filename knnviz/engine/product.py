@@ -28,7 +28,8 @@ class Product:
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
         size, width = points.shape
-        self.centre = np.median(points[:: max(1, size // 32)], axis=0)
+        sample = np.sort(points[:: max(1, size // 32)], axis=0)
+        self.centre = sample[len(sample) // 2]
         span = max(points.max() - self.centre.min(), self.centre.max() - points.min())
         self.scale = 1 / span if span else 1.0
         self.right = np.zeros((_whole_lanes(size), width + 2), np.float32)

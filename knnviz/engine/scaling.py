@@ -66,4 +66,7 @@ def _extent(numbers: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray, 
         return low, span, noise
     columns -= low[:, None]
     columns /= span[:, None]  # From 0 to 1, where squares neither overflow nor vanish.
-    return low + columns.mean(axis=1) * span, np.where(constant, 1.0, columns.std(axis=1) * span), noise
+    mean = columns.mean(axis=1)
+    columns -= mean[:, None]
+    deviation = np.sqrt(np.square(columns, out=columns).mean(axis=1))
+    return low + mean * span, np.where(constant, 1.0, deviation * span), noise

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -15,6 +16,15 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 _thread = threading.local()
 Item = TypeVar("Item")
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Idle threads are used again, and more start as needed, so that one visitor's search never queues another's.
+
+    Threads do not survive a fork, so each process has its own.
+    """
+    return ThreadPoolExecutor(1000, "knnviz")
 
 
 def each(job: Callable[[int], Item], count: int) -> Iterator[Item]:
@@ -28,10 +38,7 @@ def each(job: Callable[[int], Item], count: int) -> Iterator[Item]:
 
 
 def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
-    """Call `work` on slices that cover `count` items, on all cores if there are several chunks.
-
-    Each call has threads of its own, so that one visitor's long search never queues another's short one.
-    """
+    """Call `work` on slices that cover `count` items, on all cores if there are several chunks."""
     parts = (slice(start, min(start + chunk, count)) for start in range(0, count, chunk))
     lock = threading.Lock()
 
@@ -50,9 +57,10 @@ def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
     helpers = min(CORES, -(-count // chunk)) - 1
     if helpers <= 0 or getattr(_thread, "alone", False):
         return drain()
-    with ThreadPoolExecutor(helpers) as pool:
-        running = [pool.submit(drain) for _ in range(helpers)]
+    running = [_pool(os.getpid()).submit(drain) for _ in range(helpers)]
+    try:
         drain()
+    finally:
         for helper in running:
             helper.result()
 

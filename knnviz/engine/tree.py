@@ -1,6 +1,7 @@
 """The k-d tree search: fastest on few columns or clustered rows, and exact under every norm."""
 
 import math
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from knnviz.engine.kernels.lanes import LANES
 from knnviz.engine.kernels.records import SQUARES, Cuts, Found, Shortlist, Tree
 from knnviz.engine.kernels.walking import walk
 from knnviz.engine.request import Request
-from knnviz.engine.threads import spread
+from knnviz.engine.threads import CORES, spread
 
 _TRIAL_PLACES = 24
 
@@ -21,25 +22,8 @@ def shortlist(capacity: int) -> Shortlist:
 
 class TreeSearch:
     def __init__(self, points: np.ndarray) -> None:
-        self.points, (size, width) = points, points.shape
-        leaves = -(-size // LANES)
-        levels = (leaves - 1).bit_length() + 1
-        self.cuts = Cuts(np.zeros((2**levels, 2), np.int64), np.full(2**levels, -1), np.empty(2**levels))
-        self.cuts.spans[1] = 0, leaves
-        ids, keys = np.arange(size, dtype=np.int32), np.empty(size)
-        blocks, corners = _aligned((leaves, width, LANES)), np.empty((leaves, width, 2))
-        blocks[-1] = np.inf
-
-        def grow(roots: slice, depth: int) -> None:
-            splits = [np.arange(roots.start << level, roots.stop << level) for level in range(depth)]
-            planting.split(points, ids, keys, self.cuts, np.concatenate(splits), blocks, corners)
-
-        # Level by level while the parts are large; then each part to its leaves, while it is in the cache.
-        top = max(0, levels - 10)
-        for level in range(top + 1):
-            first, depth = 2**level, 1 if level < top else levels - top
-            spread(lambda part: grow(slice(first + part.start, first + part.stop), depth), first, 1)  # noqa: B023
-        self.tree = Tree(*_nodes(corners), blocks, ids)
+        self.points = points
+        self.tree, self.cuts = _plant(points)
 
     def search(self, request: Request, chosen: np.ndarray) -> None:
         """Answer the chosen places, taken in tree order so that each starts where the last one ended."""
@@ -50,12 +34,9 @@ class TreeSearch:
             leaves = np.empty(len(places), np.int64)
             spread(lambda part: planting.locate(self.cuts, places[part], leaves[part]), len(places), 1 << 16)
             chosen = np.sort(leaves[chosen] << 32 | chosen) & 0xFFFFFFFF
-        effort = (request.k + 10) * places.shape[1] ** 2
-        spread(
-            lambda part: self._walk(request, chosen[part]),
-            len(chosen),
-            max(32, 150_000 // effort, len(chosen) // 64),
-        )
+        worth_a_thread = max(32, 150_000 // ((request.k + 10) * places.shape[1] ** 2))
+        parts = min(len(chosen) // worth_a_thread // CORES, 32) * CORES or 1
+        spread(lambda part: self._walk(request, chosen[part]), len(chosen), -(-len(chosen) // parts))
 
     def nodes_read(self, request: Request) -> float:
         """The mean over a few trial places, whose answers are thrown away."""
@@ -70,28 +51,50 @@ class TreeSearch:
         copies, norm, askers, places, k, found = request
         width = places.shape[1]
         # Enough to hold k points nearly always. In many dimensions the k-th rank varies too much to guess.
-        growth = (1 + 3 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
+        growth = (1 + 2.5 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
         work, room = shortlist(len(self.points) + LANES), np.empty((3, 8 * LANES))
         return walk(
             self.tree, copies, norm, askers, chosen, places.take(chosen, axis=0), k, growth, work, room, found
         )
 
 
-def _nodes(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Group the leaves' boxes, of shape (leaves, d, 2), level by level up to one root."""
-    levels: list[np.ndarray] = []
-    while not levels or len(corners) > 1:
-        padded = np.empty((-(-len(corners) // LANES) * LANES, *corners.shape[1:]))
-        padded[: len(corners)], padded[len(corners) :] = corners, (np.inf, -np.inf)
-        levels.insert(0, padded.reshape(-1, LANES, *corners.shape[1:]))
-        corners = np.stack([levels[0][..., 0].min(axis=1), levels[0][..., 1].max(axis=1)], axis=-1)
-    ends = np.cumsum([len(level) for level in levels])
-    children = np.concatenate(
-        [end + LANES * np.arange(len(level)) for end, level in zip(ends, levels, strict=True)]
-    )
-    boxes = _aligned((len(children), *corners.shape[1:], LANES))
-    boxes[:] = np.concatenate(levels).transpose(0, 2, 3, 1)
-    return children, boxes
+def _plant(points: np.ndarray) -> tuple[Tree, Cuts]:
+    size, width = points.shape
+    leaves = -(-size // LANES)
+    counts = [-(-leaves // LANES)]  # The nodes on each level, from the root down.
+    while counts[0] > 1:
+        counts.insert(0, -(-counts[0] // LANES))
+    levels = [slice(end - count, end) for count, end in zip(counts, accumulate(counts), strict=True)]
+    children = [level.stop + LANES * i for level in levels for i in range(level.stop - level.start)]
+    boxes, blocks = _aligned((len(children), width, 2, LANES)), _aligned((leaves, width, LANES))
+    boxes[:, :, 0], boxes[:, :, 1], blocks[-1] = np.inf, -np.inf, np.inf
+    tree = Tree(np.array(children), boxes, blocks, np.arange(size, dtype=np.int32))
+    cuts = _cut(points, tree)
+    for upper, lower in reversed(list(pairwise(levels))):
+        node, lane = np.divmod(np.arange(lower.stop - lower.start), LANES)
+        boxes[upper][node, :, 0, lane] = boxes[lower, :, 0].min(axis=-1)
+        boxes[upper][node, :, 1, lane] = boxes[lower, :, 1].max(axis=-1)
+    return tree, cuts
+
+
+def _cut(points: np.ndarray, tree: Tree) -> Cuts:
+    """Fill the leaves and their boxes: a cut at a time while a part is large, then whole, while it is in the cache."""
+    leaves, keys = len(tree.blocks), np.empty(len(points))
+    whole = np.zeros((4, 2 * leaves), np.int64)
+    cuts = Cuts(whole[:2].reshape(-1, 2), whole[2], whole[3], np.empty(2 * leaves))
+    cuts.spans[1], small, parts = (0, leaves), min(max(leaves * 3 // 4, 200), 512), [1]
+
+    def grow(at: slice) -> None:
+        first, last = cuts.spans[cutting[at.start]].tolist()
+        stack = np.full(4 * LANES, cutting[at.start])
+        planting.split(points, keys, tree, cuts, stack, last - first <= small)
+        if last - first > small:
+            parts.extend(stack[:2].tolist())
+
+    while parts:
+        cutting, parts = parts, []
+        spread(grow, len(cutting), 1)
+    return cuts
 
 
 def _aligned(shape: tuple[int, ...]) -> np.ndarray:

@@ -30,8 +30,8 @@ def step(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A step that is always merged into its caller."""
-    return _compiler(no_cpython_wrapper=True, fastmath=False, forceinline=True)(function)
+    """A step that is merged into its caller before either is compiled."""
+    return _compiler(inline="always")(function)
 
 
 def vector_step(function: Function) -> Function:

@@ -2,26 +2,29 @@
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import kernel, step
+from knnviz.engine.kernels.jit import inline, kernel
 from knnviz.engine.kernels.lanes import LANES
-from knnviz.engine.kernels.records import Cuts
+from knnviz.engine.kernels.records import Cuts, Tree
 
 
-@step
-def _widest_axis(points: np.ndarray, ids: np.ndarray) -> int:
-    """The column in which a sample of the rows varies most."""
-    stride, widest, most = max(1, len(ids) // 64), 0, -1.0
+@inline
+def _widest_axis(points: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
+    """The column in which a sample of the rows spreads most, and the share of them below the middle of it."""
+    sample, widest, most, middle = range(0, len(ids), max(1, len(ids) // 48)), 0, -1.0, 0.0
     for axis in range(points.shape[1]):
-        total = squares = count = 0.0
-        for i in range(0, len(ids), stride):
-            value = points[np.uint32(ids[i]), axis] - points[ids[0], axis]
-            total, squares, count = total + value, squares + value * value, count + 1
-        if squares - total * total / count > most:
-            widest, most = axis, squares - total * total / count
-    return widest
+        low = high = points[ids[0], axis]
+        for i in sample:
+            value = points[np.uint32(ids[i]), axis]
+            low, high = min(low, value), max(high, value)
+        if high - low > most:
+            widest, most, middle = axis, high - low, (low + high) / 2
+    below = 0
+    for i in sample:
+        below += points[np.uint32(ids[i]), widest] < middle
+    return widest, below / len(sample)
 
 
-@step
+@inline
 def _select(keys: np.ndarray, ids: np.ndarray, middle: int) -> None:
     """Move the `middle` lowest keys to the front: quickselect, with no branch in the inner loop."""
     low, high, seed = 0, len(keys), len(keys)
@@ -49,42 +52,39 @@ def _select(keys: np.ndarray, ids: np.ndarray, middle: int) -> None:
 
 @kernel
 def split(
-    points: np.ndarray,
-    order: np.ndarray,
-    keys: np.ndarray,
-    cuts: Cuts,
-    splits: np.ndarray,
-    blocks: np.ndarray,
-    corners: np.ndarray,
+    points: np.ndarray, keys: np.ndarray, tree: Tree, cuts: Cuts, stack: np.ndarray, to_leaves: bool
 ) -> None:
-    """Make these splits, parents first, across the widest column. At a leaf, fill its block and its box."""
-    spans = cuts.spans
-    for at in splits:
+    """Cut the part that `stack` starts with, once or all the way. At a leaf, fill its block and its box."""
+    spans, order, blocks, depth = cuts.spans, tree.ids, tree.blocks, 1
+    while depth:
+        depth -= 1
+        at = stack[depth]
         first, last = spans[at, 0], spans[at, 1]
         start, end = first * LANES, min(last * LANES, len(order))
         ids = order[start:end]
         if last - first == 1:
+            node, lane = len(tree.boxes) - 1 - (len(blocks) - 1) // LANES + first // LANES, first % LANES
             for axis in range(points.shape[1]):
                 low, high = np.inf, -np.inf
                 for i in range(len(ids)):
                     value = points[np.uint32(ids[i]), axis]
                     blocks[first, axis, i], low, high = value, min(low, value), max(high, value)
-                corners[first, axis, 0], corners[first, axis, 1] = low, high
-        elif last > first:
-            unit = 1  # Cut between whole nodes, so that each node's children lie together.
-            while unit * LANES < last - first:
-                unit *= LANES
-            middle, axis = first + (last - first + unit - 1) // unit // 2 * unit, _widest_axis(points, ids)
-            for i in range(len(ids)):
-                keys[start + i] = points[np.uint32(ids[i]), axis]
-            _select(keys[start:end], ids, middle * LANES - start)
-            cuts.axes[at], cuts.values[at] = axis, keys[middle * LANES]
-            spans[2 * at, 0], spans[2 * at, 1], spans[2 * at + 1, 0], spans[2 * at + 1, 1] = (
-                first,
-                middle,
-                middle,
-                last,
-            )
+                tree.boxes[node, axis, 0, lane], tree.boxes[node, axis, 1, lane] = low, high
+            continue
+        unit = 1  # Cut between whole nodes, so that each node's children lie together.
+        while unit * LANES < last - first:
+            unit *= LANES
+        nodes, (axis, share) = (last - first + unit - 1) // unit, _widest_axis(points, ids)
+        # Near the middle of the range, not the median, so that a long tail gets boxes of its own.
+        middle = first + max(1, min(int(min(max(share, 0.125), 0.875) * nodes + 0.5), nodes - 1)) * unit
+        for i in range(len(ids)):
+            keys[start + i] = points[np.uint32(ids[i]), axis]
+        _select(keys[start:end], ids, middle * LANES - start)
+        cuts.middles[at], cuts.axes[at], cuts.values[at] = middle, axis, keys[middle * LANES]
+        spans[2 * middle, 0], spans[2 * middle, 1] = first, middle
+        spans[2 * middle + 1, 0], spans[2 * middle + 1, 1] = middle, last
+        stack[depth], stack[depth + 1] = 2 * middle + 1, 2 * middle
+        depth += 2 * to_leaves
 
 
 @kernel
@@ -92,6 +92,6 @@ def locate(cuts: Cuts, places: np.ndarray, leaves: np.ndarray) -> None:
     """Find the leaf that each place falls in."""
     for i in range(len(places)):
         at = 1
-        while cuts.axes[at] >= 0:
-            at = 2 * at + (places[i, cuts.axes[at]] >= cuts.values[at])
+        while cuts.middles[at]:
+            at = 2 * cuts.middles[at] + (places[i, cuts.axes[at]] >= cuts.values[at])
         leaves[i] = cuts.spans[at, 0]

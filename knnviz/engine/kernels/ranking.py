@@ -1,12 +1,10 @@
-"""From candidates to a neighbour list. Every search path ends here, so the tie rule stands once."""
-
-import math
+"""Cutting down and sorting a query's candidates."""
 
 import numpy as np
 
 from knnviz.engine.kernels.jit import inline, vector_step
 from knnviz.engine.kernels.lanes import LANES, count_bits, load
-from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
+from knnviz.engine.kernels.records import Shortlist
 
 # Covers the rounding by which a bound and the rank it is compared with may differ.
 MARGIN = 1 + 1e-12
@@ -71,6 +69,14 @@ def sort(work: Shortlist, size: int) -> None:
         place = np.uint32(counts[bucket])
         ranks[place], ids[place] = work.ranks[i], work.ids[i]
         counts[bucket] += 1
+    for _ in range(2):  # Bubbling, with no branch to guess wrong, settles the many buckets of two or three.
+        rank, point = ranks[0], ids[0]
+        for i in range(1, size):
+            other, other_point = ranks[np.uint32(i)], ids[np.uint32(i)]
+            swap = (point ^ other_point) * (rank > other)
+            ranks[np.uint32(i - 1)], ids[np.uint32(i - 1)] = min(rank, other), point ^ swap
+            rank, point = max(rank, other), other_point ^ swap
+        ranks[size - 1], ids[size - 1] = rank, point
     gap = fullest // 16 | 1  # Shell's gaps keep a crowded bucket from taking quadratic time.
     while True:
         for i in range(gap, size):
@@ -82,60 +88,3 @@ def sort(work: Shortlist, size: int) -> None:
         if gap == 1:
             return
         gap = gap // 3 | 1
-
-
-@inline
-def emit(
-    work: Shortlist, size: int, place: int, askers: Askers, copies: Copies, norm: Norm, found: Found
-) -> None:
-    """Write the list of each query at a place, from the sorted candidates: by distance, then row number."""
-    lone = len(askers.queries) < len(askers.starts)  # Then skipping the look-ups saves a cache miss each.
-    first, last = (place, place + 1) if lone else (askers.starts[place], askers.starts[place + 1])
-    for asker in range(first, last):
-        query = asker if lone else askers.queries[asker]
-        _write(work, size, askers.own[query], copies, norm, found, query)
-
-
-@inline
-def _write(
-    work: Shortlist, size: int, own: int, copies: Copies, norm: Norm, found: Found, query: int
-) -> None:
-    """One query's list, a tie at a time, without row `own`."""
-    ranks, ids, lone = work.sorted_ranks, work.sorted_ids, len(copies.rows) < len(copies.starts)
-    rows, distances, tied, k = (
-        found.rows[query],
-        found.distances[query],
-        found.tied[query],
-        found.rows.shape[1],
-    )
-    filled = end = 0
-    while filled < k:
-        start, first = end, filled
-        limit = norm.zero if ranks[start] <= norm.zero else ranks[start] * norm.tie
-        tie_size = -1 if start == 0 and own >= 0 else 0
-        while end < size and ranks[end] <= limit:
-            rank, point = ranks[end], np.int64(ids[end])
-            distance = 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
-            member, last = (point, point + 1) if lone else (copies.starts[point], copies.starts[point + 1])
-            tie_size += last - member
-            while member < last:
-                row = member if lone else copies.rows[member]
-                member += 1
-                if row == own:  # Duplicates can outrank the row itself, so drop it by number.
-                    continue
-                if filled < k:
-                    tied[filled] = filled > first
-                    filled += 1
-                elif row > rows[k - 1]:
-                    break
-                slot = filled - 1
-                while slot > first and rows[slot - 1] > row:
-                    rows[slot], distances[slot] = rows[slot - 1], distances[slot - 1]
-                    slot -= 1
-                rows[slot], distances[slot] = row, distance
-            end += 1
-        if tie_size > filled - first:
-            found.edge_size[query] = tie_size
-            for i in range(start, end):
-                for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
-                    found.edge_sums[query, copies.classes[j]] += copies.sums[j]

@@ -42,11 +42,12 @@ class Tree(NamedTuple):
 
 
 class Cuts(NamedTuple):
-    """The splits that made a tree. Split 1 is the first, and split i is followed by 2i and 2i + 1."""
+    """The splits that made a tree. Part 1 is the whole, and a cut before leaf m leaves parts 2m and 2m + 1."""
 
-    spans: np.ndarray  # (splits, 2) a range of leaves
-    axes: np.ndarray  # (splits,) -1 at a leaf
-    values: np.ndarray  # (splits,)
+    spans: np.ndarray  # (parts, 2) a range of leaves
+    middles: np.ndarray  # (parts,) the leaf that it is cut before; 0 in a leaf
+    axes: np.ndarray  # (parts,)
+    values: np.ndarray  # (parts,)
 
 
 class Askers(NamedTuple):

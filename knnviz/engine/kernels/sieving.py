@@ -6,7 +6,8 @@ import numpy as np
 
 from knnviz.engine.kernels.jit import kernel, step, vector_step
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit
-from knnviz.engine.kernels.ranking import emit, sort, trim
+from knnviz.engine.kernels.listing import emit
+from knnviz.engine.kernels.ranking import sort, trim
 from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from knnviz.engine.kernels.jit import inline, kernel
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit, splat, store
-from knnviz.engine.kernels.ranking import MARGIN, emit, sort, trim
+from knnviz.engine.kernels.listing import emit
+from knnviz.engine.kernels.ranking import MARGIN, sort, trim
 from knnviz.engine.kernels.records import SQUARES, SUM, Askers, Copies, Found, Norm, Shortlist, Tree
 
 # Beyond every distance, but short of the padding's.

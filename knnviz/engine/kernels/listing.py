@@ -1,0 +1,85 @@
+"""From sorted candidates to neighbour lists. Every search path ends here, so the tie rule stands once."""
+
+import math
+
+import numpy as np
+
+from knnviz.engine.kernels.jit import inline, step
+from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
+
+_NO_ROW = 2**62
+
+
+@inline
+def emit(
+    work: Shortlist, size: int, place: int, askers: Askers, copies: Copies, norm: Norm, found: Found
+) -> None:
+    """Write the list of each query at a place, a tie at a time: by distance, then row number."""
+    ranks, ids, starts, k = work.sorted_ranks, work.sorted_ids, copies.starts, found.rows.shape[1]
+    # Where nothing repeats, skipping the look-ups saves a cache miss each.
+    lone_query, lone_row = len(askers.queries) < len(askers.starts), len(copies.rows) < len(starts)
+    first, last = (place, place + 1) if lone_query else (askers.starts[place], askers.starts[place + 1])
+    for asker in range(first, last):
+        query = asker if lone_query else askers.queries[asker]
+        rows, distances, tied = found.rows[query], found.distances[query], found.tied[query]
+        own, filled, end = askers.own[query], np.int64(0), 0
+        while filled < k:
+            start, end, rank = end, end + 1, ranks[np.uint32(end)]
+            limit = norm.zero if rank <= norm.zero else rank * norm.tie
+            while end < size and ranks[np.uint32(end)] <= limit:
+                end += 1
+            if lone_row and end == start + 1:
+                row, slot = ids[np.uint32(start)], np.uint32(filled)
+                rows[slot], distances[slot], tied[slot] = row, _distance(rank, norm), False
+                filled += row != own
+                continue
+            count = -1 if start == 0 and own >= 0 else 0  # A query's own row is in its first tie.
+            for i in range(start, end):
+                count += starts[ids[i] + 1] - starts[ids[i]]
+            room = min(count, k - filled)
+            for slot in range(filled, filled + room):
+                rows[slot], tied[slot] = _NO_ROW, slot > filled
+            # The rows at one point are in order. Those at several are merged through a heap.
+            merging, slot = end > start + 1, filled
+            for i in range(start, end):
+                distance = _distance(ranks[i], norm)
+                for member in range(starts[ids[i]], starts[ids[i] + 1]):
+                    row = copies.rows[member]
+                    if row == own:
+                        continue
+                    if slot == k or row > rows[slot]:
+                        break
+                    if merging:
+                        _replace_highest(rows, distances, filled, room, np.int64(row), distance)
+                    else:
+                        rows[slot], distances[slot], slot = row, distance, slot + 1
+                if count > room:
+                    found.edge_size[query] = count
+                    for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
+                        found.edge_sums[query, copies.classes[j]] += copies.sums[j]
+            for back in range(1, room * merging):
+                slot = filled + room - back
+                row, distance = rows[slot], distances[slot]
+                rows[slot], distances[slot] = rows[filled], distances[filled]
+                _replace_highest(rows, distances, filled, room - back, row, distance)
+            filled += room
+
+
+@inline
+def _distance(rank: float, norm: Norm) -> float:
+    return 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+
+
+@step
+def _replace_highest(
+    rows: np.ndarray, distances: np.ndarray, top: int, size: int, row: int, distance: float
+) -> None:
+    """The `size` rows from `top` on are a heap, with the highest first."""
+    slot, child = top, top + 1
+    while child < top + size:
+        child += child + 1 < top + size and rows[child + 1] > rows[child]
+        if rows[child] < row:
+            break
+        rows[slot], distances[slot] = rows[child], distances[child]
+        slot, child = child, 2 * child - top + 1
+    rows[slot], distances[slot] = row, distance
