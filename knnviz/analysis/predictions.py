@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array, vstack
 
 from knnviz.analysis import progress
 from knnviz.analysis.validation import Batch, Validation
@@ -13,6 +14,9 @@ from knnviz.engine.model import Model
 from knnviz.engine.target import Target
 from knnviz.engine.votes import split_ties, vote
 
+# Past this many cells, a download lists only the predicted class's share.
+_MOST_SHARES = 50_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
@@ -20,14 +24,14 @@ class Predictions:
 
     rows: np.ndarray
     predicted: np.ndarray
-    shares: np.ndarray  # (rows, classes)
+    shares: csr_array  # (rows, classes)
     neighbors: np.ndarray  # (rows, k) row positions
     distance_tie: np.ndarray
     level: np.ndarray
     labels: np.ndarray | None
     actual: np.ndarray | None = None
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, every_class: bool = True) -> pd.DataFrame:
         classes = {"actual": self.actual, "predicted": self.predicted}
         columns = {
             name: values if self.labels is None else self.labels[values]
@@ -35,7 +39,11 @@ class Predictions:
             if values is not None
         }
         if self.labels is not None:
-            columns |= {f"share of {label}": self.shares[:, i] for i, label in enumerate(self.labels)}
+            if every_class:
+                names = [f"share of {label}" for label in self.labels]
+                columns |= dict(zip(names, self.shares.toarray().T, strict=True))
+            else:
+                columns["share of the predicted class"] = self.shares.max(axis=1).toarray()
             columns["level vote"] = self.level
         return pd.DataFrame(
             columns | {"distance tie": self.distance_tie}, index=pd.Index(self.rows, name="row")
@@ -43,7 +51,8 @@ class Predictions:
 
     def to_evidence(self, names: pd.Series) -> pd.DataFrame:
         """The predictions, each followed by the names of its neighbours."""
-        table = self.to_frame().drop(columns="actual", errors="ignore")
+        every_class = self.shares.shape[0] * self.shares.shape[1] <= _MOST_SHARES
+        table = self.to_frame(every_class).drop(columns="actual", errors="ignore")
         near = {f"neighbour {i + 1}": names.array.take(rows) for i, rows in enumerate(self.neighbors.T)}
         return table.join(pd.DataFrame(near, index=table.index))
 
@@ -70,13 +79,14 @@ def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predi
 
 
 def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:
-    parts = []
+    parts, shares = [], []
     for batch in batches:
         votes = vote(batch.found, batch.target, weights, k, shares=True)
         near, tie = batch.training[batch.found.rows[:, :k]], split_ties(batch.found)[:, k - 1]
-        parts.append((batch.rows, votes.predicted[:, 0], votes.shares[:, 0], near, tie, votes.level[:, 0]))
+        parts.append((batch.rows, votes.predicted[:, 0], near, tie, votes.level[:, 0]))
+        shares.append(csr_array(votes.shares[:, 0]))
     columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
     order = np.argsort(columns[0], kind="stable")
-    rows, predicted, shares, near, tie, level = (column[order] for column in columns)
+    rows, predicted, near, tie, level = (column[order] for column in columns)
     actual = known.truth[rows] if known else None
-    return Predictions(rows, predicted, shares, near, tie, level, batch.target.labels, actual)
+    return Predictions(rows, predicted, vstack(shares)[order], near, tie, level, batch.target.labels, actual)

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
-from knnviz.data.dataset import holds_numbers
+from knnviz.data.dataset import Dataset, holds_numbers
 from knnviz.errors import InputError, counted
 
 # Sums of larger values could overflow.
@@ -73,6 +73,8 @@ def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     """X as a numeric array, or else as a table in which every column has its own type."""
     if isinstance(X, pd.DataFrame):
         return _typed(X) if any(dtype.kind == "O" for dtype in X.dtypes) else X
+    if isinstance(X, Dataset):
+        raise InputError("X is a whole data set. Pass its features, data.X, and its target, data.y, apart.")
     if issparse(X):
         raise InputError("X is sparse, which is not supported. Pass X.toarray().")
     try:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from knnviz.engine import lists
 from knnviz.engine.cost import product_wins, seconds_per_query
 from knnviz.engine.kernels.distinct import group_equal
 from knnviz.engine.kernels.records import Askers, Copies, Found, Norm
@@ -67,13 +68,7 @@ class Index:
         own = np.full(count, -1) if own is None else own.astype(np.int64)
         others = bool(count and own.max() >= 0)
         require_k(k, len(self), others)
-        found = Found(
-            rows=np.empty((count, k), np.int64),
-            distances=np.empty((count, k)),
-            tied=np.empty((count, k), bool),
-            edge_size=np.zeros(count, np.int64),
-            edge_sums=np.zeros((count, self.target.width if self.target else 0)),
-        )
+        found = lists.blank(count, k, self._copies.width)
         askers, places = self._places(queries, own)
         norm, points = self.norm, min(int(k) + others, len(self.distinct))
         if norm.root and not (self._squares_safely and (places is self.distinct or squares_safely(places))):
@@ -85,19 +80,20 @@ class Index:
             self._tree.search(request, left)
         if self.target and others:
             self._take_out_own(found, own, self.target)
-        return found
+        return lists.packed(found)
 
     def _take_out_own(self, found: Found, own: np.ndarray, target: Target) -> None:
         """A long tie at distance 0 was summed with the query's own row in it."""
         at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
-        values = target.values[own[at]]
-        found.edge_sums[at, target.classes[own[at]]] -= values
+        values, (first, last) = target.values[own[at]], found.edge_spans[at].T
+        found.edge_classes[last], found.edge_sums[last] = target.classes[own[at]], -values
+        found.edge_spans[at, 1] += 1
         if target.labels is None and len(at):
             # A target that dwarfs the rest of its tie has rounded them away, so they are summed again.
-            dwarfing = np.abs(values) > 1e6 * np.abs(found.edge_sums[at, 0])
+            dwarfing = np.abs(values) > 1e6 * np.abs(found.edge_sums[first] - values)
             for query in at[dwarfing & (np.abs(values) > 1e3 * np.median(np.abs(target.values)))]:
                 rows = self.search(self.points[own[[query]]], int(found.edge_size[query]), own[[query]]).rows
-                found.edge_sums[query, 0] = target.values[rows].sum()
+                found.edge_sums[slice(*found.edge_spans[query])] = target.values[rows].sum(), 0
 
     def _places(self, queries: np.ndarray, own: np.ndarray) -> tuple[Askers, np.ndarray]:
         if queries is self.points:
@@ -112,10 +108,13 @@ class Index:
         """About how many queries can be answered in this time. The same on every machine."""
         return max(1, int(seconds / seconds_per_query(self.distinct.shape, self.norm, int(k))))
 
+    def batch_size(self, k: int, seconds: float = 0.5) -> int:
+        """How many queries can be searched and tallied at once, in bounded memory and about this time."""
+        by_time = max(round(2048 * seconds), self.affordable(seconds, k))
+        return max(1, min(BATCH_CELLS // max(int(k), self._copies.width), by_time))
+
     def batches(self, count: int, k: int) -> Iterator[slice]:
-        """Slices of `count` queries, each small enough to search and tally in bounded memory and time."""
-        size = max(1, BATCH_CELLS // max(int(k), self.target.width if self.target else 1))
-        size = min(size, max(1024, self.affordable(0.5, k)))
+        size = self.batch_size(k)
         return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -131,8 +130,10 @@ def _members(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 def _copies(groups: np.ndarray, count: int, target: Target | None) -> Copies:
     starts, rows = _members(groups, count)
     if target is None:
-        return Copies(starts, rows, np.zeros(count + 1, np.int32), np.empty(0, np.int32), np.empty(0))
+        return Copies(starts, rows, np.zeros(count + 1, np.int32), np.empty(0, np.int32), np.empty(0), 0)
     if count == len(groups):
-        return Copies(starts, rows, starts, target.classes, target.values)
+        return Copies(starts, rows, starts, target.classes, target.values, target.width)
     sums = csr_array((target.values, (groups, target.classes)), shape=(count, target.width))
-    return Copies(starts, rows, sums.indptr.astype(np.int32), sums.indices.astype(np.int32), sums.data)
+    return Copies(
+        starts, rows, sums.indptr.astype(np.int32), sums.indices.astype(np.int32), sums.data, target.width
+    )

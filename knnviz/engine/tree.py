@@ -7,8 +7,9 @@ import numpy as np
 
 from knnviz.engine.kernels import planting
 from knnviz.engine.kernels.lanes import LANES
-from knnviz.engine.kernels.records import SQUARES, Cuts, Found, Shortlist, Tree
+from knnviz.engine.kernels.records import SQUARES, Cuts, Shortlist, Tree
 from knnviz.engine.kernels.walking import walk
+from knnviz.engine.lists import blank
 from knnviz.engine.request import Request
 from knnviz.engine.threads import CORES, spread
 
@@ -43,7 +44,7 @@ class TreeSearch:
         chosen = np.arange(0, len(request.places), -(-len(request.places) // _TRIAL_PLACES))
         numbers = np.arange(len(chosen) + 1, dtype=np.int32)
         askers = request.askers._replace(starts=numbers, queries=numbers[:-1], own=np.full(len(chosen), -1))
-        found = Found(*(np.zeros((len(chosen), *part.shape[1:]), part.dtype) for part in request.found))
+        found = blank(len(chosen), request.found.rows.shape[1], request.copies.width)
         trial = request._replace(askers=askers, places=request.places[chosen], found=found)
         return self._walk(trial, np.arange(len(chosen))) / len(chosen)
 

@@ -30,7 +30,7 @@ def vote(found: Found, target: Target, weights: str, k: int | None = None, *, sh
     table = np.zeros((*shape, target.width if shares or regression else 0))
 
     def sweep(part: slice) -> None:
-        room, voted = np.zeros((3, target.width)), np.empty(target.width, np.uint32)
+        room, voted = np.zeros((3, target.width)), np.empty(target.width + 1, np.uint32)
         rules = (target.classes, target.values, weights == "distance", int(k or 1))
         tally(found, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
 
@@ -42,9 +42,14 @@ def voter_shares(found: Found, weights: str, k: int | None = None) -> np.ndarray
     """Each listed row's share of the vote, shape (queries, ks, listed): a vote with each row its own class."""
     count, listed = found.rows.shape
     places = np.arange(listed)
-    ties = np.cumsum(~found.tied, axis=1)
-    own_class = found._replace(rows=np.tile(places, (count, 1)), edge_sums=(ties == ties[:, -1:]) * 1.0)
     target = Target(places.astype(np.int32), np.ones(listed), places)
+    last_tie = np.column_stack([_last_tie_start(found), np.full(count, listed)])
+    own_class = found._replace(
+        rows=np.tile(places, (count, 1)),
+        edge_spans=last_tie,
+        edge_classes=target.classes,
+        edge_sums=target.values,
+    )
     return vote(own_class, target, weights, k, shares=True).shares
 
 
@@ -55,6 +60,8 @@ def split_ties(found: Found) -> np.ndarray:
 
 def tie_span(found: Found) -> np.ndarray:
     """For each query, the length of the list that would hold every row tied with its last."""
-    listed = found.rows.shape[1]
-    before_last_tie = listed - 1 - found.tied[:, ::-1].argmin(axis=1)
-    return np.where(found.edge_size > 0, before_last_tie + found.edge_size, listed)
+    return np.where(found.edge_size > 0, _last_tie_start(found) + found.edge_size, found.rows.shape[1])
+
+
+def _last_tie_start(found: Found) -> np.ndarray:
+    return found.rows.shape[1] - 1 - found.tied[:, ::-1].argmin(axis=1)

@@ -10,6 +10,7 @@ from knnviz.analysis import progress
 from knnviz.analysis.folds import SEED
 from knnviz.engine.index import Index, distinct_rows
 from knnviz.engine.kernels.records import Found, Norm
+from knnviz.engine.lists import blank
 from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
 from knnviz.engine.target import Target
 from knnviz.engine.threads import serial_blas, spread
@@ -84,8 +85,7 @@ def search(points: np.ndarray, norm: Norm) -> Graph:
 def _nearest_others(index: Index) -> Found:
     count, k = len(index), min(OUTLIER_NEIGHBOURS, len(index) - 1)
     if k == 0:
-        none = np.empty((1, 0))
-        return Found(none.astype(int), none, none.astype(bool), np.zeros(1, int), none)
+        return blank(1, 0, 0)
     own, parts = np.arange(count), []
     if count <= index.affordable(_UNBROKEN_SECONDS, k):  # In one piece, each distance serves both its ends.
         return index.search(index.points, k, own)

@@ -53,10 +53,9 @@ def emit(
                         _replace_highest(rows, distances, filled, room, np.int64(row), distance)
                     else:
                         rows[slot], distances[slot], slot = row, distance, slot + 1
-                if count > room:
-                    found.edge_size[query] = count
-                    for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
-                        found.edge_sums[query, copies.classes[j]] += copies.sums[j]
+            if count > room:
+                found.edge_size[query] = count
+                _sum_edge(ids, start, end, copies, found, query)
             for back in range(1, room * merging):
                 slot = filled + room - back
                 row, distance = rows[slot], distances[slot]
@@ -68,6 +67,22 @@ def emit(
 @inline
 def _distance(rank: float, norm: Norm) -> float:
     return 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+
+
+@inline
+def _sum_edge(ids: np.ndarray, start: int, end: int, copies: Copies, found: Found, query: int) -> None:
+    """Note these points' targets: one by one or, where that would take more room, summed by class."""
+    first, width, entries = found.edge_spans[query, 0], copies.width, 0
+    for i in range(start, end):
+        entries += copies.sum_starts[ids[i] + 1] - copies.sum_starts[ids[i]]
+    found.edge_spans[query, 1], slot = first + min(entries, width), first
+    for label in range(min(entries, width)):
+        found.edge_classes[first + label], found.edge_sums[first + label] = label, 0
+    for i in range(start, end):
+        for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
+            at, slot = slot if entries < width else first + copies.classes[j], slot + 1
+            found.edge_classes[at] = copies.classes[j]
+            found.edge_sums[at] += copies.sums[j]
 
 
 @step

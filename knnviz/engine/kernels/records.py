@@ -27,6 +27,7 @@ class Copies(NamedTuple):
     sum_starts: np.ndarray  # (points + 1,) into classes and sums
     classes: np.ndarray
     sums: np.ndarray
+    width: int  # how many classes there are
 
 
 class Tree(NamedTuple):
@@ -75,4 +76,6 @@ class Found(NamedTuple):
     distances: np.ndarray  # (queries, k)
     tied: np.ndarray  # (queries, k) true where a row ties with the one before it
     edge_size: np.ndarray  # (queries,) rows in the last tie if it runs past the list, else 0
-    edge_sums: np.ndarray  # (queries, classes) the targets of those rows, summed by class
+    edge_spans: np.ndarray  # (queries, 2) the stretch of the next two that holds the targets of those rows
+    edge_classes: np.ndarray
+    edge_sums: np.ndarray  # each to be added to its class, which may come more than once

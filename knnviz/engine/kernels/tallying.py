@@ -31,7 +31,8 @@ def tally(
     listed, last_k = found.rows.shape[1], first_k + winners.shape[1] - 1
     for query in queries:
         rows, distances, tied = found.rows[query], found.distances[query], found.tied[query]
-        count, total, start, leader, runner_up = 0, 0.0, 0, 0, 0.0
+        # The first of the classes at the top score, how many stand there, and a bound on the other scores.
+        count, total, start, winner, leaders, top, below = 0, 0.0, 0, 0, 0, 0.0, -np.inf
         while start < last_k:
             end = start + 1
             while end < listed and tied[end]:
@@ -40,30 +41,39 @@ def tally(
             size = found.edge_size[query] if at_edge else end - start
             # Relative to the nearest row, which cannot overflow and leaves only rows at 0 where there are any.
             weight = distances[0] / distances[start] if by_distance and start > 0 else 1.0
-            row = np.uint32(rows[start])
-            label = np.uint32(classes[row])
-            score = settled[label] + weight * values[row]
-            rival = runner_up if label == leader else max(runner_up, score)
-            clear_lead = not shares.shape[2] and settled[leader] - rival > 2 * LEVEL * (total + weight)
-            if size == 1 and met[label] and (clear_lead or len(settled) == 1):  # The usual case is quick.
-                settled[label], runner_up, total, start = score, rival, total + weight, end
-                if end >= first_k:
-                    winners[query, end - first_k], level[query, end - first_k] = leader, False
-                    if shares.shape[2]:
-                        shares[query, end - first_k, 0] = score / total
-                continue
-            for i in range(len(settled) if at_edge else size):
-                row = np.uint32(0 if at_edge else rows[start + i])
-                label = np.uint32(i if at_edge else classes[row])
-                pending[label] += found.edge_sums[query, i] if at_edge else values[row]
-                if not met[label] and pending[label]:
-                    met[label], voted[count] = 1, label
-                    count += 1
+            if size == 1 and (end < first_k or shares.shape[2] <= 1):
+                # One row moves one score, so the standing is known at once, unless a lead is too close to call.
+                row = np.uint32(rows[start])
+                label, margin = np.uint32(classes[row]), 2 * LEVEL * (total + weight)
+                old, score = settled[label], settled[label] + weight * values[row]
+                alone = leaders == 1 and label == winner
+                passes, joins = alone or score > top, score == top and old < top
+                rest = below if alone or joins else top if passes else max(below, score)
+                if (score if passes else top) - rest > margin:
+                    voted[count] = label
+                    count, met[label] = count + (not met[label]), 1
+                    winner = label if passes else min(winner, label) if joins else winner
+                    leaders, top = 1 if passes else leaders + joins, score if passes else top
+                    settled[label], below, total, start = score, rest, total + weight, end
+                    if end >= first_k:
+                        winners[query, end - first_k], level[query, end - first_k] = winner, leaders > 1
+                        if shares.shape[2]:
+                            shares[query, end - first_k, 0] = score / total
+                    continue
+            first, last = (
+                (found.edge_spans[query, 0], found.edge_spans[query, 1]) if at_edge else (start, end)
+            )
+            for i in range(first, last):
+                label = np.uint32(found.edge_classes[i] if at_edge else classes[rows[i]])
+                pending[label] += found.edge_sums[i] if at_edge else values[rows[i]]
+                voted[count] = label
+                count, met[label] = count + (not met[label]), 1
             for k in range(max(start + 1, first_k), min(end, last_k) + 1):
                 at, part, whole = k - first_k, weight * (k - start) / size, total + weight * (k - start)
-                winner, leaders = _count(settled, pending, part, whole, voted, count, shares[query, at])
+                if start or not at or shares.shape[2]:  # All through the first tie, the outcome is the same.
+                    winner, leaders = _count(settled, pending, part, whole, voted, count, shares[query, at])
                 winners[query, at], level[query, at] = winner, leaders > 1
-            leader, runner_up = _settle(settled, pending, weight, voted, count)
+            winner, leaders, top, below = _settle(settled, pending, weight, voted, count)
             total, start = total + weight * size, end
         for i in range(count):
             settled[voted[i]] = met[voted[i]] = 0
@@ -95,12 +105,14 @@ def _count(
 @inline
 def _settle(
     settled: np.ndarray, pending: np.ndarray, weight: float, voted: np.ndarray, count: int
-) -> tuple[int, float]:
-    """Give the pending rows their whole weight. Returns the leading class, and the second score."""
-    leader, top, runner_up = 0, 0.0, 0.0
+) -> tuple[int, int, float, float]:
+    """Give the pending rows their whole weight. Returns the standing."""
+    winner, leaders, top, below = len(settled), 0, -np.inf, -np.inf
     for i in range(count):
-        score = settled[voted[i]] + pending[voted[i]] * weight
-        settled[voted[i]], pending[voted[i]] = score, 0
-        leader = voted[i] if score > top else leader
-        top, runner_up = max(top, score), max(runner_up, min(top, score))
-    return leader, runner_up
+        settled[voted[i]] += pending[voted[i]] * weight
+        top, pending[voted[i]] = max(top, settled[voted[i]]), 0
+    for i in range(count):
+        leads = settled[voted[i]] == top
+        winner, leaders = min(winner, voted[i] if leads else winner), leaders + leads
+        below = below if leads else max(below, settled[voted[i]])
+    return winner, leaders, top, below

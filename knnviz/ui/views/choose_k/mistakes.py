@@ -67,7 +67,7 @@ def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
 
 
 def _rows(shown: Scene, held_out: Predictions, listed: np.ndarray) -> None:
-    data, outcome = shown.data, held_out.to_frame().iloc[listed][["actual", "predicted"]]
+    data, outcome = shown.data, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
     table = grids.side_by_side(outcome, data.table.iloc[outcome.index].drop(columns=data.target))
     picked = grids.show(
         table,
