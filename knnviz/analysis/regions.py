@@ -4,18 +4,22 @@ import numpy as np
 
 from knnviz.analysis.plane import Plane
 from knnviz.engine.features import Features
+from knnviz.engine.kernels.records import Found
 from knnviz.engine.model import Model
+from knnviz.engine.target import Target
 from knnviz.engine.votes import vote
 
 
-def predict_grid(
-    model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, weights: str, k: int
-) -> np.ndarray:
-    """The prediction at every grid point for every k up to `k`. Shape (k, ys, xs)."""
+def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[Found]:
+    """The neighbours of every grid point, in batches."""
     grid = _rows_at(plane, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
-    parts = model.index.batches(len(grid), k)
-    predicted = [vote(model.search(grid.take(part), k), model.target, weights).predicted for part in parts]
-    return np.concatenate(predicted).T.reshape(k, len(ys), len(xs))
+    return [model.search(grid.take(part), k) for part in model.index.batches(len(grid), k)]
+
+
+def vote_on_grid(searches: list[Found], target: Target, weights: str, width: int) -> np.ndarray:
+    """The prediction at every grid point for every k. Shape (k, ys, xs)."""
+    predicted = np.concatenate([vote(found, target, weights).predicted for found in searches]).T
+    return predicted.reshape(len(predicted), -1, width)
 
 
 def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:

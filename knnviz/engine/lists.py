@@ -37,7 +37,3 @@ def packed(found: Found) -> Found:
 def one(found: Found, query: int) -> Found:
     *by_query, classes, sums = found
     return Found(*(part[query : query + 1] for part in by_query), classes, sums)  # type: ignore[call-arg]
-
-
-def size(found: Found) -> int:
-    return sum(part.nbytes for part in found)

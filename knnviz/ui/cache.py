@@ -37,7 +37,12 @@ class Store:
                 self.size -= self._entries.popitem(last=False)[1][1]
         return value
 
-    def forget(self, owner: object) -> None:
+    def owned_by(self, holder: object) -> object:
+        """An owner whose entries go when `holder` does."""
+        weakref.finalize(holder, self._forget, owner := object())
+        return owner
+
+    def _forget(self, owner: object) -> None:
         with self._lock:
             for key in [key for key in list(self._entries) if key[0] is owner]:
                 self.size -= self._entries.pop(key)[1]
@@ -69,10 +74,9 @@ class _Visit:
     """Lives as long as the visitor's session, and takes their private entries with it."""
 
     def __init__(self) -> None:
-        self.owner = object()
+        self.owner = _store.owned_by(self)
         # What is on screen stays here whatever the store forgets.
         self.latest: dict[str, tuple[Hashable, Any]] = {}
-        weakref.finalize(self, _store.forget, self.owner)
 
 
 def remember(stage: str, key: Hashable, compute: Callable[[], Value], *, private: bool = False) -> Value:

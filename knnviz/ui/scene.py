@@ -86,8 +86,9 @@ class Scene:
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """The columns that distance is measured on."""
-        return self.axes if self.axes and self.choices.columns == "plotted" else tuple(self.usable)
+        """The columns that distance is measured on, in the table's order, so that swapping axes keeps the model."""
+        plotted = self.axes and self.choices.columns == "plotted"
+        return tuple(name for name in self.usable if name in self.axes or not plotted)
 
     @cached_property
     def features(self) -> Features:

@@ -1,5 +1,6 @@
 """A scene's error curve, within a budget of work."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from knnviz.ui.waiting import waiting
 
 # Past this much searching, a sample of the held-out rows is scored.
 BUDGET_SECONDS = 1.0
-_FEWEST_ROWS = 2000
+FEWEST_ROWS = 2000
 # Searches with more neighbours than this in all are too large to keep.
 _MOST_STORED = 6_000_000
 
@@ -35,53 +36,47 @@ def sampling_notes(scene: Scene) -> list[str]:
 
 def _within(scene: Scene, seconds: float, rows: int) -> int | None:
     affordable = min(scene.model.index.affordable(seconds, scene.max_k), _MOST_STORED // scene.max_k)
-    size = max(_FEWEST_ROWS, round(affordable, 1 - len(str(affordable))))
-    return None if scene.choices.every_row or rows <= size * 1.25 else size
+    return None if scene.choices.every_row else round_sample(affordable, rows)
+
+
+def round_sample(affordable: int, rows: int) -> int | None:
+    """A round number of rows near what can be afforded, or None where that is nearly all."""
+    size = max(FEWEST_ROWS, round(affordable, 1 - len(str(affordable))))
+    return size if rows > size * 1.25 else None
 
 
 def curve(scene: Scene, sample: int | None) -> ErrorCurve:
-    choices, key = scene.choices, (scene.model_key, scene.plan, scene.max_k, sample)
-
-    def search() -> Validation:
-        assert scene.target is not None
-        rules = (scene.max_k, choices.drop_outliers, sample)
-        return _stored(Validation(scene.features, scene.target, choices.distance, scene.split.folds, *rules))
-
-    def compute() -> ErrorCurve:
-        with waiting("Scoring the held-out rows"):
-            return score(scene.remember("searches", key, search), choices.weights, scene.scoring)
-
-    return scene.remember("curve", (key, choices.weights, scene.scoring), compute)
+    assert scene.target is not None
+    choices, rules = scene.choices, (scene.max_k, scene.choices.drop_outliers, sample)
+    validation = Validation(scene.features, scene.target, choices.distance, scene.split.folds, *rules)
+    return _score(scene, "held-out rows", rules, lambda: validation)
 
 
 def train_error(scene: Scene, held_out: ErrorCurve) -> np.ndarray:
     rules = len(held_out.k), training_sample(scene)
-    key = (scene.model_key, scene.plan, rules)
-
-    def compute() -> np.ndarray:
-        with waiting("Scoring the training rows"):
-            searches = scene.remember(
-                "training", key, lambda: _stored(held_out.validation.on_training_rows(*rules))
-            )
-            return score(searches, held_out.weights, held_out.scoring).error
-
-    return scene.remember("train error", (key, held_out.weights, held_out.scoring), compute)
+    return _score(scene, "training rows", rules, lambda: held_out.validation.on_training_rows(*rules)).error
 
 
 def test_curve(scene: Scene, held_out: ErrorCurve) -> ErrorCurve:
     """The test set's error under a model of all training rows. Only its value at the chosen k is shown."""
-    validation = held_out.validation
-    key = (scene.model_key, len(held_out.k), validation.sample)
 
-    def search() -> Validation:
+    def validation() -> Validation:
         folds = Folds([(np.sort(scene.split.train), scene.split.test)])
-        return _stored(replace(validation, folds=folds, max_k=len(held_out.k), stored=()))
+        return replace(held_out.validation, folds=folds, max_k=len(held_out.k), stored=())
+
+    return _score(scene, "test set", (len(held_out.k), held_out.validation.sample), validation)
+
+
+def _score(scene: Scene, rows: str, rules: Hashable, validation: Callable[[], Validation]) -> ErrorCurve:
+    """The searches are kept apart from the scores, so that other weights or another scoring reuse them."""
+    key, weights = (scene.model_key, scene.plan, rules), scene.choices.weights
 
     def compute() -> ErrorCurve:
-        with waiting("Scoring the test set"):
-            return score(scene.remember("test searches", key, search), held_out.weights, held_out.scoring)
+        with waiting(f"Scoring the {rows}"):
+            searches = scene.remember(f"searches of the {rows}", key, lambda: _stored(validation()))
+            return score(searches, weights, scene.scoring)
 
-    return scene.remember("test curve", (key, held_out.weights, held_out.scoring), compute)
+    return scene.remember(f"curve of the {rows}", (key, weights, scene.scoring), compute)
 
 
 def predictions(scene: Scene, held_out: ErrorCurve, k: int) -> Predictions:
@@ -94,5 +89,12 @@ def predictions(scene: Scene, held_out: ErrorCurve, k: int) -> Predictions:
 
 
 def _stored(validation: Validation) -> Validation:
-    cells = sum(map(len, validation.held_out)) * validation.max_k
-    return replace(validation, stored=tuple(validation)) if cells <= 1.25 * _MOST_STORED else validation
+    """With its searches done, unless they are too large to keep."""
+    if sum(map(len, validation.held_out)) * validation.max_k > 1.25 * _MOST_STORED:
+        return validation
+    batches, sums = [], 0
+    for batch in validation:
+        batches.append(batch)
+        if (sums := sums + len(batch.found.edge_sums)) > 2 * _MOST_STORED:  # Long ties among many classes.
+            return validation
+    return replace(validation, stored=tuple(batches))

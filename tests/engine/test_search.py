@@ -1,5 +1,6 @@
 """Every search path against the plain reference."""
 
+import multiprocessing
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
@@ -68,10 +69,10 @@ def test_lists_equal_the_reference(metric, p, product, problem):
 
 @pytest.mark.parametrize("product", [False, True])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-@given(problems())
-def test_votes_equal_the_reference(weights, product, problem):
+@given(problems(), st.sampled_from([3, 200]))
+def test_votes_equal_the_reference(weights, product, problem, classes):
     X, Q, k, random = problem
-    labels, values = random.integers(0, 3, len(X)), random.normal(size=len(X))
+    labels, values = random.integers(0, classes, len(X)), random.normal(size=len(X))
     expected = np.array([reference.weights_of(row, k, weights) for row in reference.distances(X, Q)])
     with on_path(product):
         classifier = kv.KNNClassifier(k, weights=weights).fit(X, labels)
@@ -85,10 +86,10 @@ def test_votes_equal_the_reference(weights, product, problem):
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-@given(problems())
-def test_winners_at_every_k_follow_from_the_shares(weights, problem):
+@given(problems(), st.sampled_from([2, 4, 200]))
+def test_winners_at_every_k_follow_from_the_shares(weights, problem, classes):
     X, Q, k, random = problem
-    model = kv.KNNClassifier().fit(X, random.integers(0, 4, len(X))).fitted()
+    model = kv.KNNClassifier().fit(X, random.integers(0, classes, len(X))).fitted()
     found = model.index.search(Q, k)
     quick, full = (vote(found, model.target, weights, shares=shares) for shares in (False, True))
     leaders = full.shares >= full.shares.max(axis=2, keepdims=True) - 1e-9
@@ -191,6 +192,33 @@ def test_equal_rows_need_no_square_matrix():
     tracemalloc.stop()
     assert curve.error.tolist() == [1.0] * 5  # Leaving a row out puts its class one vote behind.
     assert peak < len(X) ** 2 / 10
+
+
+@pytest.mark.parametrize("shape", ["lattice", "duplicates", "tenths"])
+def test_leaving_one_out_of_a_tie_among_many_classes(shape):
+    random = np.random.default_rng(7)
+    X, y = SHAPES[shape](random, (120, 2)), random.integers(0, 60, 120)
+    apart = reference.distances(X, X)
+    np.fill_diagonal(apart, np.inf)
+    expected = np.array([reference.weights_of(row, 3, "uniform") for row in apart]) @ (
+        y[:, None] == np.unique(y)
+    )
+    table = kv.error_curve(kv.KNNClassifier(), X, y, 3, "loo").predictions(3)
+    assert_allclose(table.filter(like="share of"), expected, atol=1e-12)
+
+
+def test_lists_hold_nothing_for_classes_outside_their_ties():
+    X = np.random.default_rng(8).integers(0, 60, (4000, 2)).astype(float)
+    found = kv.KNNClassifier().fit(X, np.arange(4000) // 2).fitted().index.search(X, 5)
+    assert 0 < len(found.edge_sums) <= found.edge_size.sum()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_process_can_search():
+    X = np.random.default_rng(9).random((20_000, 2))
+    expected = kv.neighbors(X).indices
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_array_equal(pool.apply_async(kv.neighbors, [X]).get(60).indices, expected)
 
 
 def test_threads_can_search_at_once():

@@ -51,19 +51,47 @@ def test_on_noise_the_test_score_stays_at_chance_whatever_was_tuned():
     assert praised <= 3
 
 
-@pytest.mark.parametrize(
-    "change", [{"k": 9}, {"weights": "distance"}, {"x": "petal width (cm)"}, {"pca": True}, {"row": 3}]
-)
-def test_these_changes_search_nothing_again(change):
-    def draw():
-        answers.links(boards.for_scene(scene.current()), {"page": 0})
+def searches_after(start, change):
+    """How often the training rows are searched to draw the whole of Explore again, with a row pinned."""
 
-    state.start_from(Choices(columns="all"))
+    def draw():
+        board = boards.for_scene(scene.current())
+        answers.links(board, {"page": 0})
+        answers.card(board, {"row": state.choices().row or 0})
+        if board.plane.is_whole and "x" not in change:  # Swapped axes show other places.
+            answers.regions(board, {"k": 25, "low": [4, 2], "high": [8, 5], "width": 60, "height": 40})
+        return board
+
+    state.start_from(start)
     draw()
     state.update(**change)
     with patch.object(Index, "search", autospec=True, side_effect=Index.search) as search:
-        draw()
-    assert search.call_count == 0
+        board = draw()
+    return sum(call.args[0] is not board.on_screen for call in search.call_args_list)
+
+
+@pytest.mark.parametrize("columns", ["all", "plotted"])
+@pytest.mark.parametrize(
+    "change",
+    [{"k": 9}, {"weights": "distance"}, {"row": 3}, {"x": "sepal width (cm)", "y": "sepal length (cm)"}],
+)
+def test_these_changes_search_nothing_again(columns, change):
+    assert searches_after(Choices(columns=columns), change) == 0
+
+
+@pytest.mark.parametrize("change", [{"x": "petal width (cm)"}, {"pca": True}])
+def test_other_axes_search_only_if_they_change_the_model(change):
+    assert searches_after(Choices(columns="all"), change) == 0
+    assert searches_after(Choices(columns="plotted", scaling="minmax"), change) > 0
+
+
+def test_a_card_is_the_same_from_a_page_as_from_a_search():
+    state.start_from(Choices(data="digits", metric="chebyshev", columns="all", pca=True))
+    board = boards.for_scene(scene.current())
+    rows = board.graph.drawn[:20].tolist()
+    searched = [answers.card(board, {"row": row}) for row in rows]
+    assert board.graph.page(0).edge_size[:20].any()
+    assert [answers.card(board, {"row": row}) for row in rows] == searched
 
 
 def test_every_row_is_exported_with_a_prediction_that_did_not_see_it():

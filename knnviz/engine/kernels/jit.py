@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,6 +16,11 @@ _EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 # Kernels allocate nothing, so reference counts, which threads would fight over, are left out (`_nrt`).
 _compiler: Any = partial(numba.njit, nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
+
+# An index that Numba need not check for counting from the end.
+unsigned: Any = np.uint32
+# Numba compiles a step again for each width of integer, and for each constant, that it is called with.
+whole: Any = np.int64
 
 
 def kernel(function: Function) -> Function:

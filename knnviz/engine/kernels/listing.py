@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, step
+from knnviz.engine.kernels.jit import inline, step, unsigned, whole
 from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
 
 _NO_ROW = 2**62
@@ -22,14 +22,14 @@ def emit(
     for asker in range(first, last):
         query = asker if lone_query else askers.queries[asker]
         rows, distances, tied = found.rows[query], found.distances[query], found.tied[query]
-        own, filled, end = askers.own[query], np.int64(0), 0
+        own, filled, end = askers.own[query], whole(0), 0
         while filled < k:
-            start, end, rank = end, end + 1, ranks[np.uint32(end)]
+            start, end, rank = end, end + 1, ranks[unsigned(end)]
             limit = norm.zero if rank <= norm.zero else rank * norm.tie
-            while end < size and ranks[np.uint32(end)] <= limit:
+            while end < size and ranks[unsigned(end)] <= limit:
                 end += 1
             if lone_row and end == start + 1:
-                row, slot = ids[np.uint32(start)], np.uint32(filled)
+                row, slot = ids[unsigned(start)], unsigned(filled)
                 rows[slot], distances[slot], tied[slot] = row, _distance(rank, norm), False
                 filled += row != own
                 continue
@@ -39,29 +39,45 @@ def emit(
             room = min(count, k - filled)
             for slot in range(filled, filled + room):
                 rows[slot], tied[slot] = _NO_ROW, slot > filled
-            # The rows at one point are in order. Those at several are merged through a heap.
-            merging, slot = end > start + 1, filled
-            for i in range(start, end):
-                distance = _distance(ranks[i], norm)
-                for member in range(starts[ids[i]], starts[ids[i] + 1]):
-                    row = copies.rows[member]
-                    if row == own:
-                        continue
-                    if slot == k or row > rows[slot]:
-                        break
-                    if merging:
-                        _replace_highest(rows, distances, filled, room, np.int64(row), distance)
-                    else:
-                        rows[slot], distances[slot], slot = row, distance, slot + 1
+            _list_tie(work, start, end, own, copies, norm, rows, distances, filled, room)
             if count > room:
                 found.edge_size[query] = count
                 _sum_edge(ids, start, end, copies, found, query)
-            for back in range(1, room * merging):
-                slot = filled + room - back
-                row, distance = rows[slot], distances[slot]
-                rows[slot], distances[slot] = rows[filled], distances[filled]
-                _replace_highest(rows, distances, filled, room - back, row, distance)
             filled += room
+
+
+@inline
+def _list_tie(
+    work: Shortlist,
+    start: int,
+    end: int,
+    own: int,
+    copies: Copies,
+    norm: Norm,
+    rows: np.ndarray,
+    distances: np.ndarray,
+    first: int,
+    room: int,
+) -> None:
+    """List a tie's lowest rows. Those at one point are in order; those at several are merged through a heap."""
+    merging, slot = end > start + 1, first
+    for i in range(start, end):
+        point, distance = work.sorted_ids[i], _distance(work.sorted_ranks[i], norm)
+        for member in range(copies.starts[point], copies.starts[point + 1]):
+            row = whole(copies.rows[member])
+            if row == own:  # Duplicates can outrank the row itself, so drop it by number.
+                continue
+            if slot == first + room or row > rows[slot]:
+                break
+            if merging:
+                _replace_highest(rows, distances, first, room, row, distance)
+            else:
+                rows[slot], distances[slot], slot = row, distance, slot + 1
+    for back in range(1, room * merging):
+        slot = first + room - back
+        row, distance = rows[slot], distances[slot]
+        rows[slot], distances[slot] = rows[first], distances[first]
+        _replace_highest(rows, distances, first, room - back, row, distance)
 
 
 @inline

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, kernel
+from knnviz.engine.kernels.jit import inline, kernel, unsigned
 from knnviz.engine.kernels.lanes import LANES
 from knnviz.engine.kernels.records import Cuts, Tree
 
@@ -14,13 +14,13 @@ def _widest_axis(points: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
     for axis in range(points.shape[1]):
         low = high = points[ids[0], axis]
         for i in sample:
-            value = points[np.uint32(ids[i]), axis]
+            value = points[unsigned(ids[i]), axis]
             low, high = min(low, value), max(high, value)
         if high - low > most:
             widest, most, middle = axis, high - low, (low + high) / 2
     below = 0
     for i in sample:
-        below += points[np.uint32(ids[i]), widest] < middle
+        below += points[unsigned(ids[i]), widest] < middle
     return widest, below / len(sample)
 
 
@@ -35,7 +35,7 @@ def _select(keys: np.ndarray, ids: np.ndarray, middle: int) -> None:
         for equal_too in range(2):  # The second pass is needed only where the pivot is the lowest key.
             front = low
             for i in range(low, high):
-                at, to = np.uint32(i), np.uint32(front)
+                at, to = unsigned(i), unsigned(front)
                 key, point = keys[at], ids[at]
                 keys[at], ids[at] = keys[to], ids[to]
                 keys[to], ids[to] = key, point
@@ -67,7 +67,7 @@ def split(
             for axis in range(points.shape[1]):
                 low, high = np.inf, -np.inf
                 for i in range(len(ids)):
-                    value = points[np.uint32(ids[i]), axis]
+                    value = points[unsigned(ids[i]), axis]
                     blocks[first, axis, i], low, high = value, min(low, value), max(high, value)
                 tree.boxes[node, axis, 0, lane], tree.boxes[node, axis, 1, lane] = low, high
             continue
@@ -78,7 +78,7 @@ def split(
         # Near the middle of the range, not the median, so that a long tail gets boxes of its own.
         middle = first + max(1, min(int(min(max(share, 0.125), 0.875) * nodes + 0.5), nodes - 1)) * unit
         for i in range(len(ids)):
-            keys[start + i] = points[np.uint32(ids[i]), axis]
+            keys[start + i] = points[unsigned(ids[i]), axis]
         _select(keys[start:end], ids, middle * LANES - start)
         cuts.middles[at], cuts.axes[at], cuts.values[at] = middle, axis, keys[middle * LANES]
         spans[2 * middle, 0], spans[2 * middle, 1] = first, middle

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, vector_step
+from knnviz.engine.kernels.jit import inline, unsigned, vector_step
 from knnviz.engine.kernels.lanes import LANES, count_bits, load
 from knnviz.engine.kernels.records import Shortlist
 
@@ -19,7 +19,7 @@ def _spread(ranks: np.ndarray, size: int, counts: np.ndarray) -> tuple[float, fl
         counts[i] = 0
     density = (size - 0.5) / max(high - low, 1e-299)
     for i in range(size):
-        counts[np.uint32((ranks[i] - low) * density)] += 1
+        counts[unsigned((ranks[i] - low) * density)] += 1
     return low, density
 
 
@@ -55,7 +55,7 @@ def sort(work: Shortlist, size: int) -> None:
         every, used = load(work.ranks, 0), (1 << size) - 1
         for i in range(size):
             last = count_bits((every <= work.ranks[i]) & used) - 1
-            place = np.uint32(last - counts[last])
+            place = unsigned(last - counts[last])
             ranks[place], ids[place] = work.ranks[i], work.ids[i]
             counts[last] += 1
         return
@@ -65,16 +65,16 @@ def sort(work: Shortlist, size: int) -> None:
         fullest = max(fullest, counts[i])
         counts[i], before = before, before + counts[i]
     for i in range(size):
-        bucket = np.uint32((work.ranks[i] - low) * density)
-        place = np.uint32(counts[bucket])
+        bucket = unsigned((work.ranks[i] - low) * density)
+        place = unsigned(counts[bucket])
         ranks[place], ids[place] = work.ranks[i], work.ids[i]
         counts[bucket] += 1
     for _ in range(2):  # Bubbling, with no branch to guess wrong, settles the many buckets of two or three.
         rank, point = ranks[0], ids[0]
         for i in range(1, size):
-            other, other_point = ranks[np.uint32(i)], ids[np.uint32(i)]
+            other, other_point = ranks[unsigned(i)], ids[unsigned(i)]
             swap = (point ^ other_point) * (rank > other)
-            ranks[np.uint32(i - 1)], ids[np.uint32(i - 1)] = min(rank, other), point ^ swap
+            ranks[unsigned(i - 1)], ids[unsigned(i - 1)] = min(rank, other), point ^ swap
             rank, point = max(rank, other), other_point ^ swap
         ranks[size - 1], ids[size - 1] = rank, point
     gap = fullest // 16 | 1  # Shell's gaps keep a crowded bucket from taking quadratic time.

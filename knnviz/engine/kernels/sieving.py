@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import kernel, step, vector_step
+from knnviz.engine.kernels.jit import kernel, step, unsigned, vector_step
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit
 from knnviz.engine.kernels.listing import emit
 from knnviz.engine.kernels.ranking import sort, trim
@@ -43,8 +43,8 @@ def sift_rows(tile: np.ndarray, first_point: int, sieve: Sieve) -> None:
                 size = sieve.sizes[place]
                 while within:
                     column, within = start + lowest_bit(within), within & (within - 1)
-                    ranks[np.uint32(size)], ids[np.uint32(size)] = (
-                        row[np.uint32(column)],
+                    ranks[unsigned(size)], ids[unsigned(size)] = (
+                        row[unsigned(column)],
                         first_point + column,
                     )
                     size += 1
@@ -63,7 +63,7 @@ def sift_columns(tile: np.ndarray, first_point: int, sieve: Sieve) -> None:
             within = load(row, start) <= load(sieve.bounds, start)
             while within:
                 place, within = start + lowest_bit(within), within & (within - 1)
-                size = np.uint32(sieve.sizes[place])
+                size = unsigned(sieve.sizes[place])
                 sieve.ranks[place, size], sieve.ids[place, size] = row[place], first_point + point
                 sieve.sizes[place] += 1
                 if size >= room:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, kernel
+from knnviz.engine.kernels.jit import inline, kernel, unsigned
 from knnviz.engine.kernels.records import Found
 
 LEVEL = 1e-9
@@ -43,8 +43,8 @@ def tally(
             weight = distances[0] / distances[start] if by_distance and start > 0 else 1.0
             if size == 1 and (end < first_k or shares.shape[2] <= 1):
                 # One row moves one score, so the standing is known at once, unless a lead is too close to call.
-                row = np.uint32(rows[start])
-                label, margin = np.uint32(classes[row]), 2 * LEVEL * (total + weight)
+                row = unsigned(rows[start])
+                label, margin = unsigned(classes[row]), 2 * LEVEL * (total + weight)
                 old, score = settled[label], settled[label] + weight * values[row]
                 alone = leaders == 1 and label == winner
                 passes, joins = alone or score > top, score == top and old < top
@@ -64,7 +64,7 @@ def tally(
                 (found.edge_spans[query, 0], found.edge_spans[query, 1]) if at_edge else (start, end)
             )
             for i in range(first, last):
-                label = np.uint32(found.edge_classes[i] if at_edge else classes[rows[i]])
+                label = unsigned(found.edge_classes[i] if at_edge else classes[rows[i]])
                 pending[label] += found.edge_sums[i] if at_edge else values[rows[i]]
                 voted[count] = label
                 count, met[label] = count + (not met[label]), 1

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, kernel
+from knnviz.engine.kernels.jit import inline, kernel, unsigned
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit, splat, store
 from knnviz.engine.kernels.listing import emit
 from knnviz.engine.kernels.ranking import MARGIN, sort, trim
@@ -110,7 +110,7 @@ def _collect(
         while within:
             lane, within = lowest_bit(within), within & (within - 1)
             rank = _minkowski(tree.blocks[leaf], lane, query, norm.p) if norm.p else folds[lane]
-            ranks[np.uint32(size)], ids[np.uint32(size)] = rank, tree.ids[np.uint32(leaf * LANES + lane)]
+            ranks[unsigned(size)], ids[unsigned(size)] = rank, tree.ids[unsigned(leaf * LANES + lane)]
             size += rank <= bound
         if size >= full:
             size, tighter = trim(ranks, ids, size, k, norm.tie * MARGIN, norm.zero, work.counts)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knnviz.analysis.regions import predict_grid
+from knnviz.analysis.regions import vote_on_grid
 from knnviz.errors import InputError
 from knnviz.ui.map.board import Board, EmptyBoard
 from knnviz.ui.map.cards import query_card, row_card
@@ -67,8 +67,8 @@ def card(board: Board, question: Answer) -> Answer:
 
 
 def links(board: Board, question: Answer) -> Answer:
-    rows, tied = board.graph.page(_whole(question, "page", 0, board.graph.page_count - 1))
-    return {"rows": rows, "tied": tied}
+    found = board.graph.page(_whole(question, "page", 0, board.graph.page_count - 1))
+    return {"rows": board.model.rows[found.rows].astype(np.int32), "tied": found.tied.view(np.uint8)}
 
 
 def regions(board: Board, question: Answer) -> Answer:
@@ -86,7 +86,8 @@ def regions(board: Board, question: Answer) -> Answer:
     # An even number of cell centres keeps off the middle of the view, where cosine may have no direction.
     sizes = [2 * int(count / 2) or 1 for count in counts]
     xs, ys = (low[i] + (np.arange(size) + 0.5) / size * (high[i] - low[i]) for i, size in enumerate(sizes))
-    grid = predict_grid(board.model, board.plane, xs, ys[::-1], board.weights, k)
+    searches = board.graph.of_grid(board.plane, xs, ys[::-1], k)
+    grid = vote_on_grid(searches, board.model.target, board.weights, len(xs))
     drawn = (
         {"fit": np.ascontiguousarray(grid)}
         if board.plots_target

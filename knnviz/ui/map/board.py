@@ -9,17 +9,22 @@ import numpy as np
 
 from knnviz.analysis.folds import SEED
 from knnviz.analysis.plane import Plane, typical_row
+from knnviz.analysis.regions import search_grid
 from knnviz.data.dataset import Dataset
+from knnviz.engine import lists
 from knnviz.engine.features import Features
 from knnviz.engine.index import Index
 from knnviz.engine.kernels.records import Found
 from knnviz.engine.model import Model
 from knnviz.engine.norms import minkowski
 from knnviz.engine.target import Target
+from knnviz.ui.cache import Store
 
 MOST_DRAWN = 100_000
 _MOST_LINKS = 5_000_000
-_LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.1
+_LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.125
+# The latest region grids' neighbours, so that a change of weights only counts their votes again.
+_grids = Store(256 * 2**20)
 
 
 class Graph:
@@ -33,23 +38,34 @@ class Graph:
         self.drawn = np.random.default_rng(SEED).permutation(len(features))[
             : min(most, most_drawn, _MOST_LINKS // max_k)
         ]
-        self.page_size = max(256, model.index.affordable(_PAGE_SECONDS, max_k))
+        self.page_size = model.index.batch_size(max_k, _PAGE_SECONDS)
         self.page_count = -(-len(self.drawn) // self.page_size) if self.k else 0
-        self._pages: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._pages: dict[int, Found] = {}
+        self._owner = _grids.owned_by(self)
 
     @property
     def nbytes(self) -> int:
-        return 5 * len(self.drawn) * self.k + 3 * self.model.index.points.nbytes
+        return 30 * len(self.drawn) * self.k + 3 * self.model.index.points.nbytes
 
     def search(self, rows: np.ndarray) -> Found:
         return self.model.search(self.features.take(rows), self.k, own=rows)
 
-    def page(self, number: int) -> tuple[np.ndarray, np.ndarray]:
-        """Neighbours, and whether each ties with the one before, for one page of the drawn rows."""
+    def page(self, number: int) -> Found:
         if number not in self._pages:
-            found = self.search(self.drawn[number * self.page_size :][: self.page_size])
-            self._pages[number] = self.model.rows[found.rows].astype(np.int32), found.tied.view(np.uint8)
+            self._pages[number] = self.search(self.drawn[number * self.page_size :][: self.page_size])
         return self._pages[number]
+
+    def of_row(self, row: int, k: int) -> Found:
+        """From its page, if that has been searched."""
+        for place in np.flatnonzero(self.drawn == row) if k == self.k else ():
+            number, within = divmod(int(place), self.page_size)
+            if number in self._pages:
+                return lists.one(self._pages[number], within)
+        return self.model.search(self.features.take(np.array([row])), k, own=np.array([row]))
+
+    def of_grid(self, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[Found]:
+        key = plane.columns, xs.tobytes(), ys.tobytes(), k
+        return _grids.get((self._owner, key), lambda: search_grid(self.model, plane, xs, ys, k))
 
 
 @dataclass(frozen=True, eq=False)

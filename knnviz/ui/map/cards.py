@@ -33,7 +33,7 @@ def row_card(board: Board, row: int) -> dict[str, Any]:
     if not k:
         raise InputError("This is the only training row, so it has no neighbours.")
     features = board.features.take(own)
-    card = _card(board, features, board.model.search(features, k, own), board.positions[row], row)
+    card = _card(board, features, board.graph.of_row(row, k), board.positions[row], row)
     return card | {"row": row, "name": _names(board, own)[0], "own": _cells(board, own)[0]}
 
 

@@ -18,11 +18,12 @@ from knnviz.engine.target import Target, code_target
 from knnviz.errors import InputError
 from knnviz.ui import scene
 from knnviz.ui.scene import Scene
+from knnviz.ui.scoring import FEWEST_ROWS, round_sample
 from knnviz.ui.waiting import waiting
 
 # Past this much searching, or this many rows, a sample is inspected unless the visitor asks for all.
 _BUDGET_SECONDS = 3.0
-_MOST_ROWS, _FEWEST_ROWS = 100_000, 2000
+_MOST_ROWS = 100_000
 
 
 @dataclass
@@ -85,13 +86,12 @@ class Case:
     @cached_property
     def sample_size(self) -> int | None:
         """How many rows can be inspected promptly, or None if all can."""
-        if (count := len(self.open_rows)) <= _FEWEST_ROWS:
+        if (count := len(self.open_rows)) <= FEWEST_ROWS:
             return None
         index = self.scene.with_choices(drop_outliers=False).model.index
         # Fewer rows make both fewer queries and cheaper ones.
         size = int(np.sqrt(float(index.affordable(_BUDGET_SECONDS, OUTLIER_NEIGHBOURS)) * count))
-        size = int(np.clip(round(size, 1 - len(str(size))), _FEWEST_ROWS, _MOST_ROWS))
-        return size if count > 1.25 * size else None
+        return round_sample(min(size, _MOST_ROWS), count)
 
     @cached_property
     def key(self) -> Hashable:
