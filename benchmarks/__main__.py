@@ -8,7 +8,17 @@ from pathlib import Path
 import knnviz as kv
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-USUAL = ["search", "validation", "reading", "interaction", "waiting", "lessons", "inspection"]
+USUAL = [
+    "search",
+    "validation",
+    "growth",
+    "reading",
+    "interaction",
+    "waiting",
+    "lessons",
+    "inspection",
+    "everything",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*USUAL, "classroom"]))

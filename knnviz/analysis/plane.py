@@ -88,4 +88,5 @@ def row_values(row: Features) -> dict[Any, Any]:
 def typical_row(space: Space, features: Features) -> Features:
     """One row of medians and commonest categories."""
     commonest = np.array([[np.bincount(codes).argmax() for codes in features.codes.T]], np.int32)
-    return Features(features.schema, space.scaler.medians[None], commonest, np.zeros(1, int))
+    medians = space.scaler.fill(np.full((1, features.numbers.shape[1]), np.nan))
+    return Features(features.schema, medians, commonest, np.zeros(1, int))

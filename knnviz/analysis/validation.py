@@ -17,8 +17,7 @@ from knnviz.engine.target import Target
 from knnviz.engine.threads import CORES, each
 from knnviz.errors import InputError
 
-# With no more cells and neighbours than this, a fold is over before it could be shared among the cores.
-_SMALL = 1_500_000
+_FEW_NEIGHBOURS, _FEW_CELLS, _MOST_CELLS_AT_ONCE = 2_000_000, 1_000_000, 25_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +63,11 @@ class Validation:
     def _search(self) -> Iterator[Batch]:
         count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
         reach = min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
-        small = count > CORES and self.features.numbers.size + len(self.features) * reach <= _SMALL
+        cells = len(self.features) * self.features.schema.prepared_width
+        # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
+        brief = total * reach <= _FEW_NEIGHBOURS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
         folds: Iterable[Iterable[Batch]] = (self._fold(fold, reach) for fold in range(count))
-        if small:
+        if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
             folds = each(lambda fold: list(self._fold(fold, reach)), count)
         for batch in chain.from_iterable(folds):
             done += len(batch.rows)

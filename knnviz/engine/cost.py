@@ -11,6 +11,8 @@ from knnviz.engine.request import Request
 
 # Up to this many columns the tree always wins, and past that many its boxes are too loose to try.
 _TREE_WIDTH, _PRODUCT_WIDTH = 6, 64
+# Building and trying a tree takes as long as the product does for about a quarter of this many queries.
+_WORTH_A_TRIAL = 1500
 
 
 def _product_seconds(size: int, width: int, k: int) -> float:
@@ -27,10 +29,9 @@ def product_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], 
     size, width = points.shape
     if request.norm.fold != SQUARES or width <= _TREE_WIDTH:
         return False
-    each = _product_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
-    planting = size * (width + 20) * 1e-8
-    if width > _PRODUCT_WIDTH or each * len(request.places) < 3 * planting:
+    if width > _PRODUCT_WIDTH or len(request.places) < _WORTH_A_TRIAL:
         return True
+    each = _product_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
     return each < nodes_read() * _node_seconds(size, width)
 
 

@@ -30,6 +30,11 @@ class Schema:
     def numeric(self) -> list[int]:
         return [i for i in range(len(self.names)) if i not in self.levels]
 
+    @property
+    def prepared_width(self) -> int:
+        """About how many columns there are once each category has its own."""
+        return len(self.numeric) + sum(map(len, self.levels.values()))
+
 
 @dataclass(frozen=True, eq=False)
 class Features:

@@ -1,7 +1,6 @@
 """Filling gaps in numeric columns, and scaling them."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,14 +16,20 @@ class Scaler:
     unit: np.ndarray
     noise: np.ndarray  # how far rounding alone moves a constant column
     identity: bool
-
-    @cached_property
-    def medians(self) -> np.ndarray:
-        return _medians(self.training)
+    _medians: dict[int, float] = field(default_factory=dict)
 
     def fill(self, numbers: np.ndarray) -> np.ndarray:
         gaps = np.isnan(numbers)
-        return np.where(gaps, self.medians, numbers) if gaps.any() else numbers
+        if not gaps.any():
+            return numbers
+        medians = [self._median(column) if wanted else 0.0 for column, wanted in enumerate(gaps.any(axis=0))]
+        return np.where(gaps, medians, numbers)
+
+    def _median(self, column: int) -> float:
+        if column not in self._medians:
+            present = self.training[~np.isnan(self.training[:, column]), column]
+            self._medians[column] = np.median(present) if len(present) else 0.0
+        return self._medians[column]
 
     def apply(self, numbers: np.ndarray) -> np.ndarray:
         filled = self.fill(numbers)
@@ -42,18 +47,14 @@ def learn_scaler(numbers: np.ndarray, scaling: str | None) -> Scaler:
     zeros = np.zeros(numbers.shape[1])
     scaler = Scaler(numbers, zeros, zeros + 1, zeros, identity=True)
     if scaling:
-        scaler = Scaler(numbers, *_extent(scaler.fill(numbers), scaling), identity=False)
+        centre, unit, noise = _extent(scaler.fill(numbers), scaling)
+        scaler = replace(scaler, centre=centre, unit=unit, noise=noise, identity=False)
     empty = np.isnan(numbers[0])
     empty[empty] = np.isnan(numbers[:, empty]).all(axis=0)
     # A column with no training value says nothing, whatever a query holds there.
     return (
         replace(scaler, unit=np.where(empty, np.inf, scaler.unit), identity=False) if empty.any() else scaler
     )
-
-
-def _medians(numbers: np.ndarray) -> np.ndarray:
-    present = (column[~np.isnan(column)] for column in numbers.T)
-    return np.array([np.median(column) if len(column) else 0.0 for column in present])
 
 
 def _extent(numbers: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -77,6 +77,7 @@ class _SerialBlas:
         with self._lock:
             if not self._users:
                 self._limit = self._controller.limit(limits=1, user_api="blas")
+                self._hand_back_control()
             self._users += 1
         try:
             yield
@@ -85,6 +86,12 @@ class _SerialBlas:
                 self._users -= 1
                 if not self._users:
                     self._limit.restore_original_limits()
+                    self._hand_back_control()
+
+    def _hand_back_control(self) -> None:
+        """Once a thread has set a limit, threadpoolctl ignores all others until that one leaves a `with`."""
+        with self._controller.limit():
+            pass
 
 
 serial_blas = _SerialBlas()

@@ -1,6 +1,8 @@
 """What app.py hands to Streamlit. Light to import, so that the server listens while the engine loads."""
 
 import asyncio
+import gc
+import sys
 import threading
 import time
 import webbrowser
@@ -40,6 +42,8 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    # NumPy lets go of the interpreter at nearly every call, and each time waits this long behind a busy visitor.
+    sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
     address, port, base = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
     host = (
@@ -57,10 +61,12 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load or compile the kernels before a visitor needs them: the tree's for the first page, then the rest."""
+    gc.disable()  # Loading makes little garbage, and very many objects to look through.
     try:
         import_module("knnviz.ui.pages")
         _search(width=2)
     finally:
+        gc.enable()
         _ready.set()
     time.sleep(3)
     _search(width=100)

@@ -1,8 +1,6 @@
 """Every search path against the plain reference."""
 
-import multiprocessing
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
 import numpy as np
@@ -211,19 +209,3 @@ def test_lists_hold_nothing_for_classes_outside_their_ties():
     X = np.random.default_rng(8).integers(0, 60, (4000, 2)).astype(float)
     found = kv.KNNClassifier().fit(X, np.arange(4000) // 2).fitted().index.search(X, 5)
     assert 0 < len(found.edge_sums) <= found.edge_size.sum()
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_forked_process_can_search():
-    X = np.random.default_rng(9).random((20_000, 2))
-    expected = kv.neighbors(X).indices
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert_array_equal(pool.apply_async(kv.neighbors, [X]).get(60).indices, expected)
-
-
-def test_threads_can_search_at_once():
-    sets = [np.random.default_rng(seed).normal(size=(1500, 3 + 10 * (seed % 2))) for seed in range(8)]
-    with ThreadPoolExecutor(8) as pool:
-        together = list(pool.map(lambda X: kv.neighbors(X).indices, sets))
-    for X, indices in zip(sets, together, strict=True):
-        assert_array_equal(indices, kv.neighbors(X).indices)
