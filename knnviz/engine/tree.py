@@ -7,7 +7,7 @@ import numpy as np
 
 from knnviz.engine.kernels import planting
 from knnviz.engine.kernels.lanes import LANES
-from knnviz.engine.kernels.records import SQUARES, Cuts, Shortlist, Tree
+from knnviz.engine.kernels.records import SQUARES, Cuts, Shortlist, Trail, Tree
 from knnviz.engine.kernels.walking import walk
 from knnviz.engine.lists import blank
 from knnviz.engine.request import Request
@@ -53,9 +53,20 @@ class TreeSearch:
         width = places.shape[1]
         # Enough to hold k points nearly always. In many dimensions the k-th rank varies too much to guess.
         growth = (1 + 2.5 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
-        work, room = shortlist(len(self.points) + LANES), np.empty((3, 8 * LANES))
+        work = shortlist(len(self.points) + LANES)
+        trail = Trail(np.empty(LANES), np.empty(8 * LANES), np.empty(8 * LANES, np.int64))
         return walk(
-            self.tree, copies, norm, askers, chosen, places.take(chosen, axis=0), k, growth, work, room, found
+            self.tree,
+            copies,
+            norm,
+            askers,
+            chosen,
+            places.take(chosen, axis=0),
+            k,
+            growth,
+            work,
+            trail,
+            found,
         )
 
 

@@ -69,6 +69,14 @@ class Shortlist(NamedTuple):
     counts: np.ndarray
 
 
+class Trail(NamedTuple):
+    """Working space for one query's way through the tree."""
+
+    folds: np.ndarray  # (LANES,) to the children or points of the node in hand
+    gaps: np.ndarray  # a stack: the fold to each node that is still to be read
+    nodes: np.ndarray
+
+
 class Found(NamedTuple):
     """Each query's k nearest rows, and what a vote needs to know of rows tied with the last of them."""
 

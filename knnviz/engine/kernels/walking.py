@@ -8,7 +8,7 @@ from knnviz.engine.kernels.jit import inline, kernel, unsigned
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit, splat, store
 from knnviz.engine.kernels.listing import emit
 from knnviz.engine.kernels.ranking import MARGIN, sort, trim
-from knnviz.engine.kernels.records import SQUARES, SUM, Askers, Copies, Found, Norm, Shortlist, Tree
+from knnviz.engine.kernels.records import SQUARES, SUM, Askers, Copies, Found, Norm, Shortlist, Trail, Tree
 
 # Beyond every distance, but short of the padding's.
 UNBOUNDED = 1.7e308
@@ -60,29 +60,46 @@ def _minkowski(block: np.ndarray, place: int, query: np.ndarray, p: float) -> fl
         largest = max(largest, abs(block[axis, place] - query[axis]))
     if largest == 0:
         return 0.0
-    whole = int(p) if p <= 64 and p == int(p) else 0
+    whole = int(p) if p <= 16 and p == int(p) else 0
     for axis in range(len(query)):
         part = abs(block[axis, place] - query[axis]) / largest
-        total += part**whole if whole else part**p
+        term = part if whole else part**p
+        for _ in range(1, whole):
+            term *= part
+        total += term
     return largest * total ** (1 / p)
 
 
 @inline
+def _push(trail: Trail, depth: int, within: int, first_child: int) -> int:
+    """Stack the children whose bits are set. The nearest goes on top, and tightens the bound for the rest."""
+    folds, gaps, nodes = trail
+    nearest, least = depth, np.inf
+    while within:
+        lane, within = lowest_bit(within), within & (within - 1)
+        gaps[depth], nodes[depth] = folds[lane], first_child + lane
+        nearest, least = depth if folds[lane] < least else nearest, min(least, folds[lane])
+        depth += 1
+    gaps[depth - 1], gaps[nearest] = least, gaps[depth - 1]
+    nodes[depth - 1], nodes[nearest] = nodes[nearest], nodes[depth - 1]
+    return depth
+
+
+@inline
 def _collect(
-    tree: Tree, query: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, room: np.ndarray
+    tree: Tree, query: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, trail: Trail
 ) -> tuple[int, int]:
     """Shortlist the points within `bound`, tightening it towards the k-th. Returns how many, and the nodes read."""
-    folds, gaps, stack, ranks, ids = room[0], room[1], room[2].view(np.int64), work.ranks, work.ids
-    nodes, fold = len(tree.children), norm.fold
-    gaps[0], stack[0] = 0, 0
+    ranks, ids, fold = work.ranks, work.ids, norm.fold
+    trail.gaps[0], trail.nodes[0] = 0, 0
     depth, size, full, read = 1, 0, 2 * k + 8, 0
     limit = min(bound * norm.reach, UNBOUNDED)
     while depth:
         depth -= 1
-        if gaps[depth] > limit:
+        if trail.gaps[unsigned(depth)] > limit:
             continue
-        node = stack[depth]
-        leaf, read = node - nodes, read + 1
+        node = trail.nodes[unsigned(depth)]
+        leaf, read = node - len(tree.children), read + 1
         total = (
             _to_boxes(tree.boxes[node], query, fold)
             if leaf < 0
@@ -91,25 +108,13 @@ def _collect(
         within = total <= limit
         if not within:
             continue
-        store(folds, 0, total)
+        store(trail.folds, 0, total)
         if leaf < 0:
-            nearest, least = depth, np.inf
-            while within:
-                lane, within = lowest_bit(within), within & (within - 1)
-                gaps[depth], stack[depth] = folds[lane], tree.children[node] + lane
-                nearest, least = depth if folds[lane] < least else nearest, min(least, folds[lane])
-                depth += 1
-            top = depth - 1  # The nearest child goes first, and tightens the bound for the rest.
-            gaps[top], gaps[nearest], stack[top], stack[nearest] = (
-                least,
-                gaps[top],
-                stack[nearest],
-                stack[top],
-            )
+            depth = _push(trail, depth, within, tree.children[node])
             continue
         while within:
             lane, within = lowest_bit(within), within & (within - 1)
-            rank = _minkowski(tree.blocks[leaf], lane, query, norm.p) if norm.p else folds[lane]
+            rank = _minkowski(tree.blocks[leaf], lane, query, norm.p) if norm.p else trail.folds[lane]
             ranks[unsigned(size)], ids[unsigned(size)] = rank, tree.ids[unsigned(leaf * LANES + lane)]
             size += rank <= bound
         if size >= full:
@@ -130,7 +135,7 @@ def walk(
     k: int,
     growth: float,
     work: Shortlist,
-    room: np.ndarray,
+    trail: Trail,
     found: Found,
 ) -> int:
     """Fill `found` from the k nearest distinct points of each chosen place. Returns how many nodes that read.
@@ -141,7 +146,7 @@ def walk(
     for i in range(len(chosen)):
         bound = guess
         while True:
-            size, nodes = _collect(tree, places[i], k, bound, norm, work, room)
+            size, nodes = _collect(tree, places[i], k, bound, norm, work, trail)
             read += nodes
             if size >= k:
                 sort(work, size)
