@@ -32,12 +32,17 @@ class TreeSearch:
         if places is self.points and len(chosen) == len(places):
             chosen = self.tree.ids.astype(np.int64)
         elif len(chosen) > 1:
-            leaves = np.empty(len(places), np.int64)
-            spread(lambda part: planting.locate(self.cuts, places[part], leaves[part]), len(places), 1 << 16)
-            chosen = np.sort(leaves[chosen] << 32 | chosen) & 0xFFFFFFFF
+            chosen = self.in_tree_order(places, chosen)
         worth_a_thread = max(32, 150_000 // ((request.k + 10) * places.shape[1] ** 2))
         parts = min(len(chosen) // worth_a_thread // CORES, 32) * CORES or 1
-        spread(lambda part: self._walk(request, chosen[part]), len(chosen), -(-len(chosen) // parts))
+        spread(
+            lambda part: walk_places(self.tree, request, chosen[part]), len(chosen), -(-len(chosen) // parts)
+        )
+
+    def in_tree_order(self, places: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        leaves = np.empty(len(places), np.int64)
+        spread(lambda part: planting.locate(self.cuts, places[part], leaves[part]), len(places), 1 << 16)
+        return np.sort(leaves[chosen] << 32 | chosen) & 0xFFFFFFFF
 
     def nodes_read(self, request: Request) -> float:
         """The mean over a few trial places, whose answers are thrown away."""
@@ -46,28 +51,30 @@ class TreeSearch:
         askers = request.askers._replace(starts=numbers, queries=numbers[:-1], own=np.full(len(chosen), -1))
         found = blank(len(chosen), request.found.rows.shape[1], request.copies.width)
         trial = request._replace(askers=askers, places=request.places[chosen], found=found)
-        return self._walk(trial, np.arange(len(chosen))) / len(chosen)
+        return walk_places(self.tree, trial, np.arange(len(chosen))) / len(chosen)
 
-    def _walk(self, request: Request, chosen: np.ndarray) -> int:
-        copies, norm, askers, places, k, found = request
-        width = places.shape[1]
-        # Enough to hold k points nearly always. In many dimensions the k-th rank varies too much to guess.
-        growth = (1 + 2.5 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
-        work = shortlist(len(self.points) + LANES)
-        trail = Trail(np.empty(LANES), np.empty(8 * LANES), np.empty(8 * LANES, np.int64))
-        return walk(
-            self.tree,
-            copies,
-            norm,
-            askers,
-            chosen,
-            places.take(chosen, axis=0),
-            k,
-            growth,
-            work,
-            trail,
-            found,
-        )
+
+def walk_places(tree: Tree, request: Request, chosen: np.ndarray) -> int:
+    """Answer the chosen places, in order. Returns how many nodes that read."""
+    copies, norm, askers, places, k, found = request
+    width = places.shape[1]
+    # Enough to hold k points nearly always. In many dimensions the k-th rank varies too much to guess.
+    growth = (1 + 2.5 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
+    work = shortlist(len(tree.ids) + LANES)
+    trail = Trail(np.empty(LANES), np.empty(8 * LANES), np.empty(8 * LANES, np.int64))
+    return walk(
+        tree,
+        copies,
+        norm,
+        askers,
+        chosen,
+        places.take(chosen, axis=0),
+        k,
+        growth,
+        work,
+        trail,
+        found,
+    )
 
 
 def _plant(points: np.ndarray) -> tuple[Tree, Cuts]:

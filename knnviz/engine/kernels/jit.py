@@ -1,18 +1,15 @@
 """How kernels are compiled."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from knnviz.engine.kernels import EDITION
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so reference counts, which threads would fight over, are left out (`_nrt`).
 _compiler: Any = partial(numba.njit, nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
@@ -25,8 +22,7 @@ whole: Any = np.int64
 
 def kernel(function: Function) -> Function:
     """Compile, on first use, a function that Python calls, and keep the result on disk."""
-    # Numba notices edits to the function's own file only, so the cache's name covers the files it calls.
-    function.__qualname__ += f"_{_EDITION}"
+    function.__qualname__ += f"_{EDITION}"
     return _compiler(cache=True, fastmath=False)(function)
 
 

@@ -1,0 +1,37 @@
+import subprocess
+import sys
+
+import knnviz as kv
+from knnviz.engine import warming
+from knnviz.engine.kernels import distinct, planting, sieving, tallying, walking
+from knnviz.ui import starting
+
+
+def test_warming_compiles_just_what_searches_use():
+    warming.all_but_the_walk()
+    warming.walk()
+    warming.product()
+    for width in (2, 100):
+        data = kv.generate("blobs", 60, dimensions=width)
+        kv.error_curve(kv.KNNClassifier(), data.X, data.y)
+    kernels = (
+        distinct.group_equal,
+        planting.split,
+        planting.locate,
+        walking.walk,
+        tallying.tally,
+        sieving.settle,
+    )
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * len(kernels)
+    assert starting._walk_is_compiled()
+
+
+def test_the_walk_compiles_in_a_process_of_its_own():
+    assert starting._compile_walk().wait() == 0
+
+
+def test_the_server_can_listen_before_the_engine_loads():
+    code = "import sys, knnviz.ui.shell; sys.exit(bool({'numba', 'sklearn'} & set(sys.modules)))"
+    assert (
+        subprocess.run([sys.executable, "-c", code], cwd=starting.kernels.FOLDER.parents[2]).returncode == 0
+    )
