@@ -1,4 +1,4 @@
-"""Runs the benchmarks that are named, or all but `classroom`, and writes their tables into docs/performance.md."""
+"""Runs the benchmarks that are named, or else the usual ones, and writes their tables into the docs."""
 
 import argparse
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import knnviz as kv
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+DOCS = Path(__file__).parents[1] / "docs"
 USUAL = [
     "search",
     "validation",
@@ -19,9 +19,10 @@ USUAL = [
     "inspection",
     "everything",
 ]
+TRIALS = ["classroom", "bad_input", "limits"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*USUAL, "classroom"]))
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(USUAL + TRIALS))
 parser.add_argument("--seed", type=int, default=0, help="draws other data")
 arguments = parser.parse_args()
 for width in (2, 100):  # So that no timing includes compiling.
@@ -31,5 +32,6 @@ for width in (2, 100):  # So that no timing includes compiling.
 for name in arguments.names or USUAL:
     tables = import_module(f"benchmarks.{name}").run(arguments.seed)
     print(tables.rsplit("|", 1)[-1].strip())
-    before, _, after = re.split(f"<!-- /?{name} -->", PAGE.read_text(encoding="utf-8"))
-    PAGE.write_text(f"{before}<!-- {name} -->\n{tables}\n<!-- /{name} -->{after}", encoding="utf-8")
+    page = DOCS / ("trials.md" if name in TRIALS else "performance.md")
+    before, _, after = re.split(f"<!-- /?{name} -->", page.read_text(encoding="utf-8"))
+    page.write_text(f"{before}<!-- {name} -->\n{tables}\n<!-- /{name} -->{after}", encoding="utf-8")

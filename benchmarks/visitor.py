@@ -10,6 +10,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
 
+class Refused(AssertionError):
+    """The app showed an error."""
+
+
 class Visitor:
     def __init__(self, url: str) -> None:
         self.url, self.page, self.http = url, "", requests.Session()
@@ -21,12 +25,12 @@ class Visitor:
             address, subprotocols=["streamlit", self.xsrf], max_size=None, proxy=None, ping_interval=None
         )
         self.widgets: dict[str, Any] = {}
-        self.token = self.session = ""
+        self.token = self.session = self.query = ""
 
     def run(self, *changed: WidgetState) -> None:
         """Run the page to its end. Raises on any error that it shows."""
         message = BackMsg()
-        message.rerun_script.page_name = self.page
+        message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
         message.rerun_script.widget_states.widgets.extend(changed)
         self.socket.send(message.SerializeToString())
         while (reply := self._receive()).WhichOneof("type") != "script_finished":
@@ -36,12 +40,12 @@ class Visitor:
                 self._notice(reply.delta.new_element)
 
     def _receive(self) -> ForwardMsg:
-        return ForwardMsg.FromString(self.socket.recv(timeout=180))
+        return ForwardMsg.FromString(self.socket.recv(timeout=600))
 
     def _notice(self, element: Any) -> None:
         kind = element.WhichOneof("type")
         if kind == "exception" or (kind == "html" and 'role="alert"' in element.html.body):
-            raise AssertionError(str(element))
+            raise Refused(str(element))
         if kind in ("selectbox", "file_uploader"):
             self.widgets[getattr(element, kind).label] = getattr(element, kind)
         if kind == "bidi_component":
@@ -76,5 +80,6 @@ class Visitor:
     def ask(self, **question: Any) -> dict[str, Any]:
         """The fields of an answer from the map, without its arrays."""
         reply = self.http.post(f"{self.url}knnviz/ask/{self.token}", json=question)
-        reply.raise_for_status()
+        if not reply.ok:
+            raise Refused(reply.text)
         return json.loads(reply.content[8 : 8 + int.from_bytes(reply.content[:8], "little")])[0]

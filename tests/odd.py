@@ -1,4 +1,4 @@
-"""Tables at the edges of what KNN can mean."""
+"""Input at the edges of what KNN can mean."""
 
 import numpy as np
 import pandas as pd
@@ -29,3 +29,19 @@ ODD_TABLES = {
     "one number and a category": _PLAIN.assign(b=list("pq") * 12).drop(columns="c"),
     "one feature, regression": _PLAIN[["a"]].assign(label=_PLAIN["b"].mask(_PLAIN["b"] > 1)),
 }
+
+# What odd files are made of.
+PIECES = [
+    *',,;\t |\n\n\n\r"#-.%$(\0é',
+    "1",
+    "23",
+    "0.5",
+    "1,5",
+    "1e999",
+    "a",
+    "B",
+    "id",
+    "NA",
+    "sep=",
+    "Total",
+]

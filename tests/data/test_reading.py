@@ -12,6 +12,7 @@ from knnviz.data.dataset import Dataset
 from knnviz.data.loading import ReadOptions, load, read
 from knnviz.data.reading import limits
 from knnviz.errors import InputError
+from tests.odd import PIECES
 
 CLEAN = "length,mass,kind\n1.5,1200.25,oak\n2.25,980.5,elm\n3.5,15000,oak\n0.5,7.75,elm\n"
 CELLS = {"length": [1.5, 2.25, 3.5, 0.5], "mass": [1200.25, 980.5, 15000, 7.75], "kind": ["oak", "elm"] * 2}
@@ -160,22 +161,6 @@ def test_limits_are_exact(monkeypatch, limit, exact, cause):
     monkeypatch.setattr(limits, limit, exact - 1)
     with pytest.raises(InputError, match=cause):
         table(text)
-
-
-PIECES = [
-    *',,;\t |\n\n\n\r"#-.%$(\0é',
-    "1",
-    "23",
-    "0.5",
-    "1,5",
-    "1e999",
-    "a",
-    "B",
-    "id",
-    "NA",
-    "sep=",
-    "Total",
-]
 
 
 @settings(derandomize=True, deadline=None, max_examples=400, database=None)
