@@ -62,7 +62,7 @@ CASES: dict[str, Callable[[], bytes | str]] = {
         | {f"gap {i}": pa.nulls(500) for i in range(7999)}
         | {"y": np.arange(500) % 2}
     ),
-    "2,000 encoded columns, 20,000 rows": partial(_categories, 20_000),
+    "2,000 encoded columns, 50,000 rows": partial(_categories, 50_000),
     "2,000 encoded columns, 1,000,000 rows": partial(_categories, 1_000_000),
     "Parquet that unpacks to 1 GB": _packed,
     "A sheet that reaches 50,000,000 cells": _workbook,

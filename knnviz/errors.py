@@ -1,6 +1,9 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and what they are told of others."""
 
 from numbers import Integral
+
+OUT_OF_MEMORY = "The machine ran out of memory. Use fewer rows or columns, or a smaller k."
+FAULT = "knnviz hit a fault of its own. Change a setting or reload; the terminal has the details."
 
 
 class InputError(ValueError):

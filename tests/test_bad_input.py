@@ -3,7 +3,9 @@
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.model_selection import GroupKFold
 
 import knnviz as kv
 from knnviz.engine.metrics import METRICS
@@ -37,3 +39,35 @@ def test_every_function_on_odd_tables(name, metric):
         with suppress(kv.InputError):
             assert np.isfinite(numbers(made := result())).all()
             assert kv.plot(made).data
+
+
+X4, Y4 = np.arange(4.0)[:, None], [0, 0, 1, 1]
+WORDS = pd.DataFrame({"a": list("pqpq")})
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: kv.error_curve(kv.KNNClassifier(), X4, Y4, cv=GroupKFold(2), groups=5), "groups"),
+        (lambda: kv.inspect(X4).nearest(0, None), "k is None"),
+        (lambda: kv.KNNClassifier(1).fit(X4, Y4).score(X4, Y4, sample_weight=[1] * 9), "sample_weight"),
+        (lambda: kv.KNNClassifier(1).fit(WORDS, Y4).predict(pd.DataFrame({"a": [["p"]]})), "lists"),
+        (lambda: kv.KNNClassifier(1).fit(X4, np.array([0.0, 1.0, 1.0, np.inf], object)), "infinity"),
+        (lambda: kv.KNNRegressor(1).fit(X4, [1j, 2, 3, 4]), "Complex"),
+        (lambda: kv.KNNRegressor(1).fit(X4, Y4).predict([[1j]]), "Complex"),
+        (lambda: kv.KNNRegressor(1, drop_outliers="no").fit(X4, Y4), "drop_outliers"),
+        (lambda: kv.neighbors(kv.load("iris")), "data.X"),
+    ],
+)
+def test_a_bad_argument_is_named(call, cause):
+    with pytest.raises(kv.InputError, match=cause):
+        call()
+
+
+def test_a_masked_target_is_a_gap():
+    y = np.ma.array([0, 1, 2, -999.0], mask=[0, 0, 0, 1])
+    assert kv.KNNRegressor(3).fit(X4, y).predict([[3]]).tolist() == [1]
+
+
+def test_zeros_of_either_sign_are_one_point():
+    assert kv.inspect([[0.0, 1], [-0.0, 1], [3, 2], [5, 9]]).duplicates.index.tolist() == [0, 1]

@@ -104,7 +104,7 @@ def error_curve(
 def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
     """Count the votes of a validation's searches at every k."""
     scoring = scoring or scorings_for(validation.target)[0]
-    reach = min(validation.max_k, *(len(train) for train, _ in validation.folds.pairs))
+    reach = validation.reach
     pool, naive = Pool(validation, scoring, reach), Pool(validation, scoring, 1)
     ties, outliers = np.zeros((2, reach), int), {}
     for batch in validation:
@@ -131,7 +131,8 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
 def _notes(validation: Validation, reach: int) -> list[str]:
     notes, target = [], validation.target
     if reach < validation.max_k:
-        notes.append(f"The curve stops at k = {reach}, the size of the smallest training fold.")
+        less = " without its outliers" if reach < validation.reach else ""
+        notes.append(f"The curve stops at k = {reach}, the size of the smallest training fold{less}.")
     if validation.folds.leave_one_out:
         notes.append("Leave-one-out learns gaps, scaling and outliers once, from the features of all rows.")
     if unknown := len(target.classes) - len(target.known):

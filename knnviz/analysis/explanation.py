@@ -9,6 +9,7 @@ import pandas as pd
 from knnviz.engine.features import Features, code_features
 from knnviz.engine.kernels.records import Found
 from knnviz.engine.model import Model
+from knnviz.engine.norms import TIE
 from knnviz.engine.space import Space
 from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
@@ -83,7 +84,7 @@ def difference_shares(space: Space, differences: np.ndarray) -> np.ndarray:
     largest = sizes.max(axis=1, keepdims=True)
     relative = np.divide(sizes, largest, out=np.zeros_like(sizes), where=largest > 0)
     power = space.distance.power
-    terms = relative > 1 - 1e-9 if power == np.inf else relative**power
+    terms = relative > 1 - TIE if power == np.inf else relative**power
     shares = np.zeros((len(space.schema.names), len(sizes)))
     np.add.at(shares, space.sources, terms.T * 1.0)
     return _normalised(shares.T)

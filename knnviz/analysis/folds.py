@@ -26,7 +26,9 @@ def make_folds(cv: Any, target: Target, groups: Any = None) -> Folds:
     known = target.known
     if len(known) < 2:
         raise InputError("Only 1 row has a target, so there is nothing to hold out. Add more rows.")
-    if groups is not None and not (hasattr(cv, "get_n_splits") and len(groups) == len(target.classes)):
+    if groups is not None and not (
+        hasattr(cv, "get_n_splits") and np.shape(groups)[:1] == target.classes.shape
+    ):
         raise InputError("groups needs one value for each row, and a splitter as cv, such as GroupKFold(5).")
     if isinstance(cv, str) and cv == "loo":
         return Folds([(known, known)], leave_one_out=True)
@@ -37,6 +39,12 @@ def make_folds(cv: Any, target: Target, groups: Any = None) -> Folds:
     return Folds(_given(cv, target))
 
 
+def fills_every_fold(target: Target, count: int) -> bool:
+    """Whether each class has a row for each of this many folds."""
+    sizes = np.bincount(target.classes)
+    return bool(sizes[sizes > 0].min() >= count)
+
+
 def _shuffled(count: int, target: Target) -> list[Pair]:
     from sklearn.model_selection import KFold, StratifiedKFold
 
@@ -45,8 +53,7 @@ def _shuffled(count: int, target: Target) -> list[Pair]:
         raise InputError(
             f"There are {count} folds for {counted(rows, 'row')}. Choose from 2 to {rows:,} folds."
         )
-    sizes = np.bincount(target.classes)
-    if sizes[sizes > 0].min() >= count:
+    if fills_every_fold(target, count):
         splitter = KFold if target.labels is None else StratifiedKFold
         return list(splitter(count, shuffle=True, random_state=SEED).split(target.classes, target.classes))
     # Some class cannot be in every fold. Dealing class after class spreads each as far as it goes.

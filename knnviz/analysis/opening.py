@@ -6,6 +6,7 @@ import numpy as np
 
 from knnviz.analysis.curve import score
 from knnviz.analysis.folds import SEED, make_folds
+from knnviz.analysis.plane import grid_points
 from knnviz.analysis.validation import Validation
 from knnviz.engine.features import Features, code_features
 from knnviz.engine.index import Index
@@ -57,7 +58,7 @@ def first_query(positions: np.ndarray, target: Target | None) -> list[float]:
     sizes = np.where(spans > 0, spans, 1)
     points = np.clip((positions[rows] - low) / sizes, -9, 9)
     steps = np.linspace(0.113, 0.893, 27)
-    places = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * (spans > 0)
+    places = grid_points(steps, steps) * (spans > 0)
     found = Index(points, minkowski(2, 2)).search(places, min(5, len(rows)))
     merit = -np.abs(found.distances[:, 0] - 0.07) - 0.05 * np.hypot(*(places - np.median(points, axis=0)).T)
     if target:

@@ -15,7 +15,7 @@ from sklearn.model_selection import (
     train_test_split,
 )
 
-from knnviz.analysis.folds import SEED, Folds, make_folds
+from knnviz.analysis.folds import SEED, Folds, fills_every_fold, make_folds
 from knnviz.data.dataset import holds_numbers
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, counted
@@ -86,10 +86,8 @@ def _splitter(plan: Plan, target: Target, groups: np.ndarray | None) -> Any:
                 f"Column {plan.by!r} has only one group among the training rows. Choose another."
             )
         return GroupKFold(min(plan.folds, count))
-    folds, sizes = min(plan.folds, rows), np.bincount(target.classes)
-    if (
-        plan.test and 2 <= folds <= sizes[sizes > 0].min()
-    ):  # Splitting off the test set has shuffled the rest.
+    folds = min(plan.folds, rows)
+    if plan.test and folds >= 2 and fills_every_fold(target, folds):  # The test split has shuffled the rest.
         return KFold(folds) if target.labels is None else StratifiedKFold(folds)
     return folds
 

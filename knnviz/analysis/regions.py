@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnviz.analysis.plane import Plane
+from knnviz.analysis.plane import Plane, grid_points
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import Found
 from knnviz.engine.model import Model
@@ -12,7 +12,7 @@ from knnviz.engine.votes import vote
 
 def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[Found]:
     """The neighbours of every grid point, in batches."""
-    grid = _rows_at(plane, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    grid = _rows_at(plane, grid_points(xs, ys))
     return [model.search(grid.take(part), k) for part in model.index.batches(len(grid), k)]
 
 

@@ -10,11 +10,15 @@ from knnviz.engine.target import Target
 from knnviz.errors import require_choice
 
 SCORE_NAMES = {"error": "Error rate", "balanced_error": "Balanced error", "rmse": "RMSE", "mae": "MAE"}
+SCORINGS: dict[str | None, tuple[str, str]] = {
+    "classification": ("error", "balanced_error"),
+    "regression": ("rmse", "mae"),
+}
 
 
 def scorings_for(target: Target) -> tuple[str, str]:
     """The scorings that suit a target, the default first."""
-    return ("rmse", "mae") if target.labels is None else ("error", "balanced_error")
+    return SCORINGS["regression" if target.labels is None else "classification"]
 
 
 @dataclass

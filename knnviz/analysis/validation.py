@@ -57,27 +57,33 @@ class Validation:
         masks = np.split(chosen, np.cumsum([len(test) for test in tests])[:-1])
         return [test[mask] for test, mask in zip(tests, masks, strict=True)]
 
+    @cached_property
+    def reach(self) -> int:
+        """The largest k that every fold has rows for, before any outliers go."""
+        return min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
+
     def __iter__(self) -> Iterator[Batch]:
         return iter(self.stored) if self.stored else self._search()
 
     def _search(self) -> Iterator[Batch]:
         count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
-        reach = min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
         cells = len(self.features) * self.features.schema.prepared_width
         # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
-        brief = total * reach <= _FEW_NEIGHBOURS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
-        folds: Iterable[Iterable[Batch]] = (self._fold(fold, reach) for fold in range(count))
+        brief = total * self.reach <= _FEW_NEIGHBOURS and (
+            cells <= _FEW_CELLS or total <= len(self.features) // 5
+        )
+        folds: Iterable[Iterable[Batch]] = (self._fold(fold) for fold in range(count))
         if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
-            folds = each(lambda fold: list(self._fold(fold, reach)), count)
+            folds = each(lambda fold: list(self._fold(fold)), count)
         for batch in chain.from_iterable(folds):
             done += len(batch.rows)
             progress.report(done / total)
             yield batch
 
-    def _fold(self, fold: int, reach: int) -> Iterator[Batch]:
+    def _fold(self, fold: int) -> Iterator[Batch]:
         alone, test = self.folds.leave_one_out, self.held_out[fold]
         model = fit(self.features, self.target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
-        k = min(reach, len(model.rows) - alone)
+        k = min(self.reach, len(model.rows) - alone)
         if k < 1:
             raise InputError("No training rows are left without the outliers. Keep them in.")
         for part in model.index.batches(len(test), k):

@@ -23,3 +23,9 @@ def cell_text(value: Any) -> str:
 def rounded(value: float) -> str:
     """A computed number, to four figures or to the unit."""
     return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def percent(share: float) -> str:
+    """Whole percents, as the map's scripts write them: never 0% for some, nor 100% for less than all."""
+    share = round(share, 6)
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{int(100 * share + 0.5)}%"

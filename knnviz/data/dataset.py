@@ -25,7 +25,12 @@ class Dataset:
     table: pd.DataFrame
     roles: Mapping[str, Role]
     task: Task | None = None
-    notes: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)  # what was done to the cells
+    guesses: list[str] = field(default_factory=list)  # why the roles and the task are as they are
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return self.repairs + self.guesses
 
     def having(self, role: Role) -> list[str]:
         """The names of the columns with this role, in table order."""

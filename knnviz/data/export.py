@@ -5,7 +5,8 @@ import pandas as pd
 from knnviz.data.dataset import holds_numbers
 
 # What a spreadsheet would run: a cell that starts like a formula and is not just a signed number.
-_FORMULA = r"^(\s*[=@]|[\t\r]|\s*[+-](?!\d*\.?\d+$))"
+FORMULA_START = r"\s*[=@+-]|[\t\r]"
+_SIGNED_NUMBER = r" *[+-]\d*\.?\d+"
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -20,5 +21,5 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 def _defused(column: pd.Series) -> pd.Series:
     text = column.astype("str")
-    suspects = text.str.contains(r"^\s*[=@+-]|^[\t\r]")
-    return text.mask(suspects, text[suspects].str.replace(_FORMULA, r"'\1", regex=True))
+    runs = text.str.contains(f"^(?:{FORMULA_START})") & ~text.str.fullmatch(_SIGNED_NUMBER)
+    return text.mask(runs, "'" + text[runs])

@@ -1,14 +1,13 @@
 """From a Reading and the user's choices to a Dataset. Nothing is parsed again."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from types import EllipsisType
 from typing import Literal, get_args
 
 import pandas as pd
 
 from knnviz.data.dataset import Dataset, Role, Task
-from knnviz.data.reading.columns import as_category, as_number
+from knnviz.data.reading.columns import as_category, as_number, with_more_gaps
 from knnviz.data.reading.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.reading.records import Column, Reading
 from knnviz.data.reading.wording import listed, quoted
@@ -38,10 +37,14 @@ def interpret(
     kinds = _checked("kinds", kinds, get_args(Kind), reading)
     chosen = _with_target(_checked("roles", roles, get_args(Role), reading), target, reading)
     decimal = reading.options.decimal or "."
-    columns = {c.name: _of_kind(c, kinds.get(c.name), decimal, merge_case) for c in reading.columns}
+    columns = {column.name: column for column in reading.columns}
+    gaps: list[str] = []
     for asked, marks in _checked_marks(missing).items():
         name = _column_name(asked, reading)
-        columns[name] = _with_more_gaps(columns[name], marks)
+        columns[name] = with_more_gaps(columns[name], marks, decimal, gaps)
+    columns = {
+        name: _of_kind(column, kinds.get(name), decimal, merge_case) for name, column in columns.items()
+    }
     notes: list[str] = []
     final = _roles(reading, columns, chosen, target is GUESS, notes)
     name = next((name for name in columns if final[name] == "target"), "")
@@ -52,10 +55,8 @@ def interpret(
         columns[name], task = _with_task(columns[name], task or known, decimal, notes)
     _fit_width(columns, final, chosen, notes)
     table = pd.DataFrame({name: column.values for name, column in columns.items()}).set_axis(reading.index)
-    repairs = [note for column in columns.values() for note in column.notes]
-    return Dataset(
-        reading.name, table, final, task if name else None, [*reading.layout_notes, *repairs, *notes]
-    )
+    repairs = [*reading.layout_notes, *(note for column in columns.values() for note in column.notes), *gaps]
+    return Dataset(reading.name, table, final, task if name else None, repairs, notes)
 
 
 def _column_name(asked: object, reading: Reading) -> str:
@@ -82,17 +83,6 @@ def _checked_marks(missing: Mapping[str, Sequence[object]] | None) -> Mapping[st
             f"missing is {missing!r}. Give a dict from column names to lists, like {{'age': [-999]}}."
         )
     return missing or {}
-
-
-def _with_more_gaps(column: Column, marks: Sequence[object]) -> Column:
-    texts = pd.Series([str(mark) for mark in marks], dtype="str")
-    if column.numeric:
-        gaps = column.values.isin(pd.to_numeric(texts, errors="coerce").dropna())
-    else:
-        gaps = column.values.astype("str").isin(texts)
-    cells = counted(gaps.sum(), "cell")
-    note = f"In {quoted(column.name)}, as asked, these count as missing ({cells}): {listed(list(texts))}."
-    return replace(column, values=column.values.mask(gaps), text=None, notes=(*column.notes, note))
 
 
 def _with_target(roles: dict[str, Role], target: Target, reading: Reading) -> dict[str, Role]:

@@ -44,6 +44,8 @@ class KNN(BaseEstimator):
     def code(self, X: Any, y: Any) -> tuple[Features, Target, Distance]:
         """Check the parameters and the data, and put both in the engine's terms."""
         self._check_vote()
+        if not isinstance(self.drop_outliers, bool | np.bool_):
+            raise InputError(f"drop_outliers is {self.drop_outliers!r}. Choose True or False.")
         distance, features = Distance(self.metric, self.p, self.scaling), code_features(X)
         target = code_target(y, self.task, len(features))
         if target.labels is not None and target.labels.dtype.kind == "f" and (target.labels % 1).any():
@@ -89,6 +91,8 @@ class KNN(BaseEstimator):
         """The targets, predictions and weights of the rows that have a target."""
         predicted = self.predict(X)
         target = code_target(y, self.task, len(predicted))
+        if weights is not None and np.shape(weights) != predicted.shape:
+            raise InputError(f"sample_weight has shape {np.shape(weights)}. Give one weight for each row.")
         known = target.known
         return (
             target.decode(target.truth[known]),

@@ -127,15 +127,16 @@ def _learn_schema(table: np.ndarray | pd.DataFrame, named: bool) -> Schema:
             what = "Complex data" if column.dtype.kind == "c" else "Dates and times are"
             raise InputError(f"{what} not supported (column {name!r}). Convert it to plain numbers.")
         if not holds_numbers(column) and column.dtype.kind != "b":
-            levels[i] = _levels(column)
+            levels[i] = _factorize(column)[1]
     return Schema(tuple(table.columns), named, levels)
 
 
-def _levels(column: pd.Series) -> pd.Index:
+def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     try:
-        return pd.Index(column.unique()).dropna().astype(object)
+        codes, levels = pd.factorize(column)
     except TypeError:
         raise InputError(f"Column {column.name!r} holds lists or the like. Give numbers or text.") from None
+    return codes, levels.astype(object)
 
 
 def _match(table: np.ndarray | pd.DataFrame, schema: Schema, named: bool) -> np.ndarray | pd.DataFrame:
@@ -150,8 +151,8 @@ def _match(table: np.ndarray | pd.DataFrame, schema: Schema, named: bool) -> np.
 
 
 def _code_column(column: pd.Series, levels: pd.Index) -> np.ndarray:
-    codes, met = pd.factorize(column)
-    return np.append(levels.get_indexer(met.astype(object)) + 2, 0)[codes]
+    codes, met = _factorize(column)
+    return np.append(levels.get_indexer(met) + 2, 0)[codes]
 
 
 def _numbers(table: np.ndarray | pd.DataFrame, schema: Schema) -> np.ndarray:
@@ -171,6 +172,8 @@ def _numbers(table: np.ndarray | pd.DataFrame, schema: Schema) -> np.ndarray:
 
 def _to_numbers(column: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(column.astype(object), errors="coerce")
+    if numbers.dtype.kind == "c":
+        raise InputError(f"Complex data not supported (column {column.name!r}). Convert it to plain numbers.")
     if (stray := numbers.isna() & column.notna()).any():
         row = int(stray.argmax())
         raise InputError(

@@ -23,10 +23,10 @@ BATCH_CELLS = 4_000_000
 
 def distinct_rows(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first row at each distinct point, and each row's point."""
-    size = len(points)
+    size, points = len(points), np.require(points, float, ["C", "W"])
     groups, firsts = np.empty(size, np.int32), np.empty(size, np.int32)
     slots = np.full(2 << size.bit_length(), -1, np.int32)
-    count = group_equal((points + 0.0).view(np.uint64), slots, groups, firsts)  # + 0.0 turns -0.0 into 0.0
+    count = group_equal(points, points.view(np.uint64), slots, groups, firsts)
     return firsts[:count], groups
 
 

@@ -7,6 +7,7 @@ from knnviz.engine.kernels.records import LARGEST, SQUARES, SUM, Norm
 # Two distances are tied when they differ by at most this much of the larger.
 TIE = 1e-9
 TIE_RATIO = 1 / (1 - TIE)
+_BLOCK = 2**16
 
 
 def minkowski(p: float, width: int, unit: float = 1.0) -> Norm:
@@ -22,8 +23,9 @@ def minkowski(p: float, width: int, unit: float = 1.0) -> Norm:
 
 def squares_safely(points: np.ndarray) -> bool:
     """Whether no difference between such values can overflow or vanish when squared."""
-    sizes = np.abs(points)
-    return not (sizes.max(initial=0) > 1e140 or ((sizes < 1e-130) & (sizes > 0)).any())
+    values = points.reshape(-1)
+    blocks = (np.abs(values[start : start + _BLOCK]) for start in range(0, len(values), _BLOCK))
+    return not any(sizes.max() > 1e140 or ((sizes < 1e-130) & (sizes > 0)).any() for sizes in blocks)
 
 
 def careful_euclidean(norm: Norm) -> Norm:

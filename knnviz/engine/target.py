@@ -60,14 +60,16 @@ def code_target(y: Any, task: Task, rows: int) -> Target:
         raise InputError(f"X has {rows:,} rows, but y has {len(column):,}. Give one target for each row.")
     if pd.isna(column).all():
         raise InputError("Input y contains NaN only: no row has a target. Choose another target column.")
-    if column.dtype.kind == "f" and np.isinf(column).any():
-        raise InputError(
-            f"Input y contains infinity, in row {np.isinf(column).argmax()}. Correct or empty it."
-        )
+    if column.dtype.kind == "c":
+        raise InputError("Complex data not supported in y. Convert it to plain numbers.")
+    if column.dtype.kind in "fO" and (infinite := pd.Series(column).isin([np.inf, -np.inf])).any():
+        raise InputError(f"Input y contains infinity, in row {infinite.argmax()}. Correct or empty it.")
     return _code_values(column) if task == "regression" else _code_labels(column)
 
 
 def _as_array(y: Any) -> np.ndarray:
+    if np.ma.isMaskedArray(y):
+        return np.where(np.ma.getmaskarray(y), None, y.data)  # type: ignore[call-overload]
     nullable = (
         isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype) and y.dtype.kind in "iub"
     )

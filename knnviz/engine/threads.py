@@ -1,6 +1,7 @@
 """Spreading kernels over the cores."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -69,13 +70,16 @@ class _SerialBlas:
     """BLAS's thread limit is global, so the first search in sets it and the last one out lifts it."""
 
     def __init__(self) -> None:
-        self._controller, self._lock, self._users = ThreadpoolController(), threading.Lock(), 0
+        self._lock, self._users, self._modules = threading.Lock(), 0, 0
+        self._controller: Any = None
         self._limit: Any = None
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
         with self._lock:
             if not self._users:
+                if self._modules != len(sys.modules):  # An import may have brought another BLAS.
+                    self._controller, self._modules = ThreadpoolController(), len(sys.modules)
                 self._limit = self._controller.limit(limits=1, user_api="blas")
                 self._hand_back_control()
             self._users += 1

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from knnviz.analysis.explanation import Explanation
+from knnviz.data.cells import cell_text
 from knnviz.figures import theme
 
 _MOST_COLUMNS = 10
@@ -28,8 +29,8 @@ def explanation_figure(why: Explanation) -> go.Figure:
             "marker": {"color": theme.GREY},
         },
     ]
-    names = [theme.literal(f"Row {row}: {target}") for row, target in near["target"].items()]
-    outcome = f"{why.prediction:.4g}" if why.votes is None else theme.literal(why.prediction)
+    names = [theme.literal(f"Row {row}: {cell_text(target)}") for row, target in near["target"].items()]
+    outcome = f"{why.prediction:.4g}" if why.votes is None else theme.literal(cell_text(why.prediction))
     return theme.figure(
         traces,
         theme.titled("Distance", domain=[0, 0.4]),

@@ -35,7 +35,7 @@ def k_axis(last: int, inverse: bool = False) -> dict[str, Any]:
 
 
 def error_axis(scoring: str) -> dict[str, Any]:
-    formats = {"tickformat": ".1~%", "hoverformat": ".1%"} if scoring.endswith("error") else {}
+    formats = {"tickformat": ".3~%", "hoverformat": ".1%"} if scoring.endswith("error") else {}
     return theme.titled(SCORE_NAMES[scoring], rangemode="tozero", **formats)
 
 

@@ -16,7 +16,7 @@ from knnviz.figures.curves import Trace
 from knnviz.figures.scatters import coloured_points, on_plane, points, segments
 
 MOST_POINTS, MOST_MARKED = 4000, 500
-_MOST_CLASSES, _MOST_IN_LEGEND, _MOST_BARS = 30, 10, 60
+_MOST_IN_LEGEND, _MOST_BARS = 10, 60
 _MARKS = {
     "suspect_labels": ("Suspects", "circle-open"),
     "outliers": ("Outliers", "square-open"),
@@ -55,7 +55,7 @@ def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near:
 
 
 def _dots(report: Report, positions: np.ndarray, rows: np.ndarray) -> list[Trace]:
-    target = report.target if report.target and report.target.width <= _MOST_CLASSES else None
+    target = report.target if report.target and report.target.width <= theme.MOST_CLASSES else None
     traces = coloured_points(positions[rows], target and target.take(rows))
     for trace in traces:
         trace["customdata"] = rows[trace["customdata"]]
@@ -76,7 +76,7 @@ def _renumbered(trace: Trace, labels: pd.Index) -> Trace:
 
 def overlap_figure(overlap: pd.DataFrame) -> go.Figure:
     """Shaded by the cells off the diagonal, which would otherwise be lost beside it."""
-    classes = np.sort(np.argsort(np.diag(overlap), kind="stable")[:_MOST_CLASSES])
+    classes = np.sort(np.argsort(np.diag(overlap), kind="stable")[: theme.MOST_CLASSES])
     shares = overlap.to_numpy()[np.ix_(classes, classes)]
     mixing = shares * (1 - np.eye(len(classes)))
     cells = {
@@ -89,8 +89,8 @@ def overlap_figure(overlap: pd.DataFrame) -> go.Figure:
         "hoverinfo": "skip",
     }
     style = {"colorscale": _SHADES, "showscale": False, "xgap": 2, "ygap": 2}
-    ticks = _ticks(np.arange(len(classes)), [cell_text(label) for label in overlap.index[classes]])
-    some = f" (the {_MOST_CLASSES} most mixed)" if len(classes) < len(overlap) else ""
+    ticks = theme.named_ticks(range(len(classes)), overlap.index[classes])
+    some = f" (the {theme.MOST_CLASSES} most mixed)" if len(classes) < len(overlap) else ""
     x, y = theme.titled("Class of its neighbours", **ticks), theme.titled(f"Class of a row{some}", **ticks)
     return theme.figure([cells | style], x, y | {"autorange": "reversed"})
 
@@ -101,7 +101,7 @@ def pictures_figure(pictures: np.ndarray, captions: list[str]) -> go.Figure:
     strip = np.hstack(list(np.pad(pictures, ((0, 0), (0, 0), (0, side // 2)), constant_values=np.nan)))
     shades = [theme.faint(theme.ACCENT, 0.06), theme.faint(theme.ACCENT, 1)]
     cells = {"type": "heatmap", "z": strip, "colorscale": shades, "showscale": False, "hoverinfo": "skip"}
-    x = _ticks(np.arange(count) * (side + side // 2) + (side - 1) / 2, captions)
+    x = theme.named_ticks((np.arange(count) * (side + side // 2) + (side - 1) / 2).tolist(), captions)
     y = {"visible": False, "autorange": "reversed", "scaleanchor": "x", "fixedrange": True}
     return theme.figure(
         [cells], x | {"side": "top", "ticks": ""}, y, margin={"l": 0, "r": 0, "t": 22, "b": 26}
@@ -131,10 +131,5 @@ def _axis(column: pd.Series) -> tuple[np.ndarray, dict[str, Any]]:
     if holds_numbers(column):
         return column.to_numpy(float, na_value=np.nan), theme.titled(column.name)
     codes, levels = pd.factorize(column, use_na_sentinel=False)
-    names = [cell_text(level) or "missing" for level in levels[:_MOST_CLASSES]]
-    return codes * 1.0, theme.titled(column.name, **_ticks(np.arange(len(names)), names))
-
-
-def _ticks(places: np.ndarray, names: list[str]) -> dict[str, Any]:
-    texts = [theme.literal(name[:28]) for name in names]
-    return {"tickvals": places.tolist(), "ticktext": texts, "showgrid": False, "fixedrange": True}
+    names = [cell_text(level) or "missing" for level in levels[: theme.MOST_CLASSES]]
+    return codes * 1.0, theme.titled(column.name, **theme.named_ticks(range(len(names)), names))

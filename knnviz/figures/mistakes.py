@@ -4,18 +4,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knnviz.analysis.predictions import Predictions
-from knnviz.data.cells import cell_text
 from knnviz.figures import theme
 from knnviz.figures.curves import line
 
-_MOST_CLASSES, _MOST_POINTS = 30, 3000
+_MOST_POINTS = 3000
 
 
 def shown_classes(held_out: Predictions) -> np.ndarray:
     """The class in each row and column of the matrix: all, or the largest where there are too many to read."""
     assert held_out.labels is not None and held_out.actual is not None
     sizes = np.bincount(held_out.actual, minlength=len(held_out.labels))
-    return np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
+    return np.sort(np.argsort(-sizes, kind="stable")[: theme.MOST_CLASSES])
 
 
 def confusion_figure(held_out: Predictions) -> go.Figure:
@@ -24,11 +23,10 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
     sizes = np.bincount(held_out.actual, minlength=len(held_out.labels))
     classes = shown_classes(held_out)
     counts, sizes = held_out.confusion(classes), sizes[classes]
+    names = across = list(held_out.labels[classes])
+    if len(classes) < len(held_out.labels):
+        counts, across = np.column_stack([counts, sizes - counts.sum(axis=1)]), [*names, "(any other)"]
     shares = counts / np.maximum(sizes, 1)[:, None]
-    places, names = (
-        list(range(len(classes))),
-        [theme.literal(cell_text(label)[:24]) for label in held_out.labels[classes]],
-    )
     recalls = [
         f"{share:.0%}" if size else "none" for share, size in zip(shares.diagonal(), sizes, strict=True)
     ]
@@ -37,18 +35,19 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
         "z": shares,
         "zmin": 0,
         "zmax": 1,
-        "text": counts.astype(str).tolist(),
+        "text": np.where((counts > 0) | (len(classes) <= 10), counts.astype(str), "").tolist(),
+        "customdata": counts.tolist(),
         "texttemplate": "%{text}",
         "textfont": {"size": 16 if len(classes) <= 6 else 11},
-        "hovertemplate": "%{text} rows, %{z:.0%} of the class<extra></extra>",
+        "hovertemplate": "%{customdata} rows, %{z:.0%} of the class<extra></extra>",
         "colorscale": [theme.faint(theme.ACCENT, 0.06), theme.faint(theme.ACCENT, 0.7)],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "fixedrange": True}
-    down = ticks | {"range": [len(classes) - 0.5, -0.5]}
-    largest = f" (the {_MOST_CLASSES} largest classes)" if len(classes) < len(held_out.labels) else ""
+    ticks = theme.named_ticks(range(len(across)), across)
+    down = theme.named_ticks(range(len(names)), names) | {"range": [len(classes) - 0.5, -0.5]}
+    largest = f" (the {theme.MOST_CLASSES} largest classes)" if len(classes) < len(held_out.labels) else ""
     return theme.figure(
         [cells, {"type": "scatter", "yaxis": "y2", "x": [], "y": []}],
         theme.titled(f"Predicted{largest}", **ticks),

@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knnviz.analysis.plane import Plane, default_plane
+from knnviz.data.cells import cell_text
 from knnviz.data.dataset import Dataset
 from knnviz.engine.features import code_features
 from knnviz.engine.metrics import Distance
@@ -42,7 +43,7 @@ def coloured_points(positions: np.ndarray, target: Target | None, title: str = "
         traces = [
             points(
                 positions,
-                label,
+                cell_text(label),
                 np.flatnonzero(target.classes == i),
                 color=theme.colour(i),
                 symbol=theme.symbol(i),

@@ -1,10 +1,13 @@
 """One look for every figure, readable on light and dark pages alike."""
 
 import html
+from collections.abc import Iterable
 from typing import Any
 
 import plotly.graph_objects as go
 from plotly.colors import sequential
+
+from knnviz.data.cells import cell_text
 
 # After Okabe and Ito, and Paul Tol: distinct under the common kinds of colour blindness.
 COLOURS = (
@@ -26,8 +29,7 @@ GREY = "#8b929c"
 GRID = "rgba(139, 146, 156, 0.22)"
 CLEAR = "rgba(0, 0, 0, 0)"
 
-# Plotly.js would otherwise offer to upload the chart.
-CONFIG: dict[str, Any] = {"displaylogo": False, "showSendToCloud": False}
+MOST_CLASSES = 30
 
 
 def colour(index: int) -> str:
@@ -63,3 +65,9 @@ def figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *
 def titled(text: object, **axis: Any) -> dict[str, Any]:
     """An axis with a title."""
     return {"title": {"text": literal(text)}} | axis
+
+
+def named_ticks(places: Iterable[float], names: Iterable[object]) -> dict[str, Any]:
+    """A fixed axis of names."""
+    texts = [literal(cell_text(name)[:28]) for name in names]
+    return {"tickvals": list(places), "ticktext": texts, "showgrid": False, "fixedrange": True}

@@ -8,8 +8,12 @@ from knnviz.engine.metrics import Distance
 
 # The two values of `data` that belong to one visitor.
 OWN_TABLE, SKETCH = PRIVATE = "own", "sketch"
+# These start standardised, and on the pair of columns that predicts best.
+IN_UNLIKE_UNITS = ("wine", "breast_cancer", "diabetes", OWN_TABLE)
 MOST_K = 500
 MOST_GENERATED_CELLS = 10_000_000
+# A model holds several copies, and running out of memory would end every visitor's session.
+MOST_ENCODED_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,13 @@ class Choices:
     inverse: bool = False
 
     @property
+    def scaling_used(self) -> str:
+        return "minmax" if self.metric == "gower" else self.scaling
+
+    @property
     def distance(self) -> Distance:
         p = self.p if self.metric == "minkowski" else 2.0
-        return Distance(
-            self.metric, p, None if self.scaling == "none" or self.metric == "gower" else self.scaling
-        )
+        return Distance(self.metric, p, None if self.scaling_used == "none" else self.scaling_used)
 
     @property
     def plan(self) -> Plan:

@@ -37,4 +37,4 @@ def every_row(scene: Scene, curve: ErrorCurve, k: int) -> Callable[[], pd.DataFr
 
 def _nullable(table: pd.DataFrame) -> pd.DataFrame:
     """So that whole numbers stay whole beside the gaps of rows that were not predicted."""
-    return table.astype({name: "Int64" for name, dtype in table.dtypes.items() if dtype.kind == "i"})
+    return table.astype({name: "Int64" for name, dtype in table.dtypes.items() if dtype.kind == "i"}).copy()

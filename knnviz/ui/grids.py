@@ -19,9 +19,15 @@ def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:
     return joined.set_axis(unique_names(list(map(str, joined.columns)), []), axis=1)
 
 
+def widths(table: pd.DataFrame) -> dict[str, Any]:
+    """So that a long name does not push the other columns out of view."""
+    return {name: {"width": 150} for name in table.columns if len(str(name)) > 24}
+
+
 def show(table: pd.DataFrame, **options: Any) -> Any:
     """As many rows as a browser takes in its stride."""
     rows = max(50, _MOST_CELLS // max(table.shape[1], 1))
+    options["column_config"] = widths(table) | options.get("column_config", {})
     shown = st.dataframe(table.head(rows), placeholder="", **options)
     if len(table) > rows:
         words.small(f"The first {rows:,} of {len(table):,} rows are shown.")

@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from knnviz.analysis.scores import SCORINGS
 from knnviz.data.generators import GENERATORS
+from knnviz.errors import InputError
 from knnviz.ui import sources, state, words
 from knnviz.ui.choices import OPTIONS, OWN_TABLE, PRIVATE, RANGES, Choices
 
@@ -21,7 +23,8 @@ _IF_SET = (
     *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k", "inverse"),
 )
 KEYS = _ALWAYS + _OF_A_GENERATOR + _IF_SET
-_EDITS = {"target", "task", "roles", "kinds", "missing"}
+_BY_COLUMN = ("roles", "kinds", "missing")
+_EDITS = {"target", "task", *_BY_COLUMN}
 
 
 def encode(choices: Choices, edits: Mapping[str, Any]) -> dict[str, str]:
@@ -71,6 +74,7 @@ def _parse(name: str, text: str) -> Any:
     elif name == "edits":
         value = json.loads(text)
         valid = isinstance(value, dict) and value.keys() <= _EDITS
+        valid = valid and all(isinstance(value.get(name, {}), dict) for name in _BY_COLUMN)
     elif isinstance(getattr(Choices, name), bool):
         value, valid = text == "1", text in ("0", "1")
     else:
@@ -88,10 +92,9 @@ def read_once() -> None:
     state.start_from(choices)
     if sources.own_table() and "data" not in st.query_params:
         state.switch_data(OWN_TABLE)
-        return
-    if edits:
+    elif edits:
         sources.edit(edits)
-    for note in notes + sources.drop_what_is_missing():
+    for note in notes + _drop_what_is_missing():
         words.tell(note)
 
 
@@ -100,3 +103,26 @@ def write() -> None:
     wanted = encode(state.choices(), sources.edits()) | others
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
+
+
+def _drop_what_is_missing() -> list[str]:
+    """Reset choices that the data cannot meet, with a note for each."""
+    try:
+        data, notes = sources.dataset(), []
+    except InputError as error:
+        state.update(n=Choices.n, dimensions=Choices.dimensions)
+        data, notes = (
+            sources.dataset(),
+            [f"The link's data cannot be drawn, so the default size applies. {error}"],
+        )
+    choices = state.choices()
+    allowed: dict[str, Any] = {"x": data.measures, "y": data.measures, "row": range(len(data.table))}
+    allowed["by"] = [name for name in data.table if name != data.target]
+    allowed["scoring"] = SCORINGS.get(data.task, ())
+    for name, values in allowed.items():
+        if (value := getattr(choices, name)) is not None and value not in values:
+            notes.append(
+                f"The link's {name}={str(value)[:40]} does not suit this data, so the default applies."
+            )
+            state.update(**{name: None})
+    return notes

@@ -33,4 +33,5 @@ async def forget_departed_visitors() -> None:
             session.shutdown()
             session.session_state.__init__()  # `clear` would keep the widgets' callbacks.
         if departed:
+            Runtime.instance().media_file_mgr.remove_orphaned_files()  # A download outlasts the first sweep.
             gc.collect()

@@ -10,18 +10,23 @@ from knnviz.analysis.opening import informative_pair
 from knnviz.analysis.plan import Plan, Split, split, split_off_test
 from knnviz.analysis.scores import scorings_for
 from knnviz.data.dataset import Dataset
+from knnviz.engine.cost import seconds_per_query
 from knnviz.engine.features import Features, code_features
 from knnviz.engine.model import Model, fit
+from knnviz.engine.norms import minkowski
+from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
 from knnviz.engine.target import Target, code_target
 from knnviz.errors import InputError
 from knnviz.ui import sketching, sources, state
 from knnviz.ui.cache import Value, remember
-from knnviz.ui.choices import OWN_TABLE, PRIVATE, Choices
+from knnviz.ui.choices import IN_UNLIKE_UNITS, MOST_ENCODED_CELLS, PRIVATE, Choices
+from knnviz.ui.guard import LongWork
 from knnviz.ui.waiting import waiting
 
 # On a set this small, k runs up to the number of training rows.
 SMALL_SET = 300
 USUAL_MAX_K = 50
+_OUTLIER_SECONDS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +49,7 @@ class Scene:
     @cached_property
     def plan(self) -> Plan:
         plan = self.choices.plan
-        return plan if plan.by in self.data.table else replace(plan, by=None)
+        return plan if plan.by in self.data.table and plan.by != self.data.target else replace(plan, by=None)
 
     @cached_property
     def usable(self) -> list[str]:
@@ -74,7 +79,7 @@ class Scene:
             return ()
         if x in measures:
             return x, y if y in measures and y != x else next(name for name in measures if name != x)
-        if len(self.usable) == 2 or self.choices.data not in (OWN_TABLE, "wine", "breast_cancer", "diabetes"):
+        if len(self.usable) == 2 or self.choices.data not in IN_UNLIKE_UNITS:
             return measures[0], measures[1]
         return self.remember("pair", self._test_key, self._informative_pair)
 
@@ -92,9 +97,18 @@ class Scene:
 
     @cached_property
     def features(self) -> Features:
-        return self.remember(
+        features = self.remember(
             "features", self.columns, lambda: code_features(self.data.table[list(self.columns)])
         )
+        schema, rows = features.schema, len(features)
+        if rows * schema.prepared_width > MOST_ENCODED_CELLS:
+            widest = max(schema.levels, key=lambda position: len(schema.levels[position]))
+            raise InputError(
+                f"{rows:,} rows by {schema.prepared_width:,} columns, one for each category, are over the limit of "
+                f"{MOST_ENCODED_CELLS:,} numbers. On the Data page, ignore columns of many categories, such as "
+                f"{schema.names[widest]!r}."
+            )
+        return features
 
     @cached_property
     def target(self) -> Target | None:
@@ -107,14 +121,16 @@ class Scene:
 
     @property
     def _test_key(self) -> Hashable:
-        return self.plan if self.plan.test or self.plan.by else None
+        return replace(self.plan, folds=0, holdout=0) if self.plan.test or self.plan.by else None
 
     @cached_property
     def test_rows(self) -> np.ndarray:
         target = self.target
         if target is None or not self.plan.test:
             return np.empty(0, int)
-        return self.remember("test", self.plan, lambda: split_off_test(self.plan, target, self.data.table)[1])
+        return self.remember(
+            "test", self._test_key, lambda: split_off_test(self.plan, target, self.data.table)[1]
+        )
 
     @cached_property
     def training_target(self) -> Target | None:
@@ -142,6 +158,9 @@ class Scene:
 
     @cached_property
     def model(self) -> Model:
+        if self.choices.drop_outliers and not self.choices.every_row:
+            self._require_quick_outliers()
+
         def compute() -> Model:
             with waiting("Finding outliers" if self.choices.drop_outliers else "Preparing the rows"):
                 return fit(
@@ -153,6 +172,19 @@ class Scene:
                 )
 
         return self.remember("model", self.model_key, compute)
+
+    def _require_quick_outliers(self) -> None:
+        """No sample can find them: every row is searched, in every fold."""
+        rows, width = len(self.features), self.features.schema.prepared_width
+        each = seconds_per_query(
+            (rows, width), minkowski(self.choices.distance.power, width), OUTLIER_NEIGHBOURS
+        )
+        fits = 2 + (1 if self.plan.scheme in ("loo", "holdout") else self.plan.folds)
+        if each * rows * fits > _OUTLIER_SECONDS:
+            raise LongWork(
+                f"Finding outliers among {rows:,} rows, in every fold, may take minutes. "
+                "Run it in full, or switch off Leave outliers out of training."
+            )
 
     @property
     def scoring(self) -> str:

@@ -29,6 +29,10 @@ def training_sample(scene: Scene) -> int | None:
     return _within(scene, BUDGET_SECONDS / 4, len(scene.split.train))
 
 
+def test_sample(scene: Scene) -> int | None:
+    return _within(scene, BUDGET_SECONDS, len(scene.split.test))
+
+
 def sampling_notes(scene: Scene) -> list[str]:
     sample = training_sample(scene)
     return [f"Training error is from a random {sample:,} rows."] if sample else []
@@ -60,11 +64,13 @@ def train_error(scene: Scene, held_out: ErrorCurve) -> np.ndarray:
 def test_curve(scene: Scene, held_out: ErrorCurve) -> ErrorCurve:
     """The test set's error under a model of all training rows. Only its value at the chosen k is shown."""
 
+    max_k, sample = len(held_out.k), test_sample(scene)
+
     def validation() -> Validation:
         folds = Folds([(np.sort(scene.split.train), scene.split.test)])
-        return replace(held_out.validation, folds=folds, max_k=len(held_out.k), stored=())
+        return replace(held_out.validation, folds=folds, max_k=max_k, sample=sample, stored=())
 
-    return _score(scene, "test set", (len(held_out.k), held_out.validation.sample), validation)
+    return _score(scene, "test set", (max_k, sample), validation)
 
 
 def _score(scene: Scene, rows: str, rules: Hashable, validation: Callable[[], Validation]) -> ErrorCurve:

@@ -1,11 +1,11 @@
 """A script that reproduces the Choose k page. User text enters it only through `repr`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from knnviz.analysis.curve import ErrorCurve
-
-if TYPE_CHECKING:
-    from knnviz.ui.scene import Scene
+from knnviz.data.builtin import BUILT_IN
+from knnviz.ui import scoring, sketching, sources, state
+from knnviz.ui.scene import Scene
 
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:
@@ -14,14 +14,33 @@ def call(function: str, *arguments: str, **keywords: Any) -> str:
     return f"{function}({', '.join([*arguments, *given])})"
 
 
-def write(scene: "Scene", curve: ErrorCurve, k: int, load: str) -> str:
+def load_call() -> str:
+    """Python that loads the data as it is now."""
+    choices, changes = (
+        state.choices(),
+        {name: value for name, value in sources.edits().items() if value != {}},
+    )
+    if table := sources.shown_table():
+        options = {name: value for name, value in vars(table.options).items() if value is not None}
+        return call("kv.load", repr(table.reading.name), **changes, **options)
+    if sketching.shown():
+        return call(
+            "kv.load", repr("knnviz-sketch.csv"), target=sources.dataset().target, task=sources.dataset().task
+        )
+    if choices.data in BUILT_IN:
+        return call("kv.load", repr(choices.data), **changes)
+    made = call("kv.generate", repr(choices.data), **sources.generator_keywords(choices))
+    return call("kv.load", made, **changes) if changes else made
+
+
+def write(scene: Scene, curve: ErrorCurve, k: int, load: str) -> str:
     columns = (
         "data.X"
         if list(scene.columns) == scene.data.having("feature")
         else f"data.table[{list(scene.columns)!r}]"
     )
     lines = [f"data = {load}", f"X, y = {columns}, data.y", *_rows(scene), "", f"model = {_model(scene, k)}"]
-    scoring = {"scoring": curve.scoring, "sample": curve.validation.sample or ...}
+    rules = {"scoring": curve.scoring, "sample": curve.validation.sample or ...}
     groups = [f"groups=data.table.loc[train, {scene.plan.by!r}]"] if scene.plan.scheme == "group" else []
     lines += [
         f"cv = {' '.join(repr(scene.split.cv).split())}",
@@ -32,7 +51,7 @@ def write(scene: "Scene", curve: ErrorCurve, k: int, load: str) -> str:
             f"max_k={len(curve.k)}",
             "cv=cv",
             *groups,
-            **scoring,
+            **rules,
         ),
         'print("Errors:", curve.error.round(4))',
         'print("Best k:", curve.best_k, " Baseline:", curve.baseline)',
@@ -40,16 +59,16 @@ def write(scene: "Scene", curve: ErrorCurve, k: int, load: str) -> str:
         f"predictions = curve.predictions({k})",
     ]
     if len(scene.test_rows):
+        rules["sample"] = scoring.test_sample(scene) or ...
         lines += [
             "",
-            "tested = "
-            + call("kv.error_curve", "model, X, y", f"max_k={k}", "cv=[(train, test)]", **scoring),
+            "tested = " + call("kv.error_curve", "model, X, y", f"max_k={k}", "cv=[(train, test)]", **rules),
         ]
         lines += ['print("Test set:", tested.error[-1])']
     return "\n".join([*_imports(scene), "import knnviz as kv", "", *lines])
 
 
-def _imports(scene: "Scene") -> list[str]:
+def _imports(scene: Scene) -> list[str]:
     plan, cv = scene.plan, scene.split.cv
     names = [] if isinstance(cv, int | str) else [type(cv).__name__]
     if plan.test:
@@ -58,7 +77,7 @@ def _imports(scene: "Scene") -> list[str]:
     return lines + ([f"from sklearn.model_selection import {', '.join(names)}"] if names else [])
 
 
-def _rows(scene: "Scene") -> list[str]:
+def _rows(scene: Scene) -> list[str]:
     plan, lines = scene.plan, ["train = y.dropna().index"]
     column = f"data.table.loc[train, {plan.by!r}]"
     if plan.scheme == "time" and plan.by:
@@ -79,7 +98,7 @@ def _rows(scene: "Scene") -> list[str]:
     return lines
 
 
-def _model(scene: "Scene", k: int) -> str:
+def _model(scene: Scene, k: int) -> str:
     choices, distance = scene.choices, scene.choices.distance
     return call(
         "kv.KNNRegressor" if scene.data.task == "regression" else "kv.KNNClassifier",

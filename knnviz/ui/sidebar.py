@@ -97,9 +97,8 @@ def _model(choices: Choices) -> None:
     help = (
         "Puts numeric columns on one scale, so that large units do not dominate. Gower always uses min-max."
     )
-    gower = choices.metric == "gower"
     controls.segments(
-        "Scaling", "scaling", help, value="minmax" if gower else choices.scaling, disabled=gower
+        "Scaling", "scaling", help, value=choices.scaling_used, disabled=choices.metric == "gower"
     )
     help = (
         "Rows in far emptier places than their neighbours do not vote. They are still predicted and scored."

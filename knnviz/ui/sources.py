@@ -10,11 +10,10 @@ from knnviz.data.builtin import BUILT_IN, load_built_in
 from knnviz.data.dataset import Dataset
 from knnviz.data.generators import GENERATORS, generate
 from knnviz.data.loading import ReadOptions, interpret, reading_of
-from knnviz.errors import InputError
+from knnviz.errors import OUT_OF_MEMORY, InputError
 from knnviz.ui import sketching, state, tables, words
 from knnviz.ui.cache import remember
 from knnviz.ui.choices import MOST_GENERATED_CELLS, OWN_TABLE, Choices
-from knnviz.ui.script import call
 from knnviz.ui.tables import OwnTable
 
 
@@ -35,20 +34,6 @@ def edits() -> dict[str, Any]:
 def dataset() -> Dataset:
     own = shown_table() or sketching.shown()
     return own.dataset if own else _public(state.choices(), edits())
-
-
-def load_call() -> str:
-    """Python that loads the data as it is now."""
-    choices, changes = state.choices(), {name: value for name, value in edits().items() if value != {}}
-    if table := shown_table():
-        options = {name: value for name, value in vars(table.options).items() if value is not None}
-        return call("kv.load", repr(table.reading.name), **changes, **options)
-    if sketching.shown():
-        return call("kv.load", repr("knnviz-sketch.csv"), target=dataset().target, task=dataset().task)
-    if choices.data in BUILT_IN:
-        return call("kv.load", repr(choices.data), **changes)
-    made = call("kv.generate", repr(choices.data), **generator_keywords(choices))
-    return call("kv.load", made, **changes) if changes else made
 
 
 def generator_keywords(choices: Choices) -> dict[str, Any]:
@@ -125,20 +110,4 @@ def _attempt(change: Callable[[], None], outcome: str) -> None:
     except InputError as error:
         words.tell(f"{outcome} {error}", failed=True)
     except MemoryError:
-        words.tell(f"{outcome} The machine ran out of memory. Keep fewer rows or columns.", failed=True)
-
-
-def drop_what_is_missing() -> list[str]:
-    """Reset choices that the data cannot meet, with a note for each."""
-    try:
-        data, notes = dataset(), []
-    except InputError as error:
-        state.update(n=Choices.n, dimensions=Choices.dimensions)
-        data, notes = dataset(), [f"The link's data cannot be drawn, so the default size applies. {error}"]
-    choices = state.choices()
-    allowed = {"x": data.measures, "y": data.measures, "by": list(data.table), "row": range(len(data.table))}
-    for name, values in allowed.items():
-        if (value := getattr(choices, name)) is not None and value not in values:
-            notes.append(f"The link's {name}={str(value)[:40]} is not in this data, so the default applies.")
-            state.update(**{name: None})
-    return notes
+        words.tell(f"{outcome} {OUT_OF_MEMORY}", failed=True)

@@ -6,10 +6,8 @@ from typing import Any
 import streamlit as st
 
 from knnviz.data.generators import GENERATORS
-from knnviz.ui.choices import OWN_TABLE, Choices
+from knnviz.ui.choices import IN_UNLIKE_UNITS, OWN_TABLE, Choices
 
-# Their columns are in unlike units.
-_STANDARDISED = ("wine", "breast_cancer", "diabetes", OWN_TABLE)
 # What names a column or a row, or suits one table only.
 _OF_A_TABLE = (
     "x",
@@ -59,7 +57,7 @@ def starting_choices(data: str) -> dict[str, Any]:
     whole = data in ("digits", OWN_TABLE)
     return {name: getattr(Choices, name) for name in _OF_A_TABLE} | {
         "data": data,
-        "scaling": "standard" if data in _STANDARDISED else "none",
+        "scaling": "standard" if data in IN_UNLIKE_UNITS else "none",
         "columns": "all" if whole else "plotted",
         "pca": data == "digits",
         "noise": GENERATORS[data].noise if data in GENERATORS else Choices.noise,

@@ -228,3 +228,9 @@ def test_cleaning_keeps_row_numbers_and_leaves_the_original():
     steps = (Exclude((0,)), Relabel("y", (2,), (7.5,)), Blank("a", -999), Drop("b"))
     assert_frame_equal(cleaned(table, steps), pd.DataFrame({"a": [np.nan, 3], "y": [6, 7.5]}, [1, 2]))
     assert_frame_equal(table, original)
+
+
+def test_labels_are_not_doubted_among_many_tiny_classes():
+    X = np.random.default_rng(0).normal(size=(150, 2))
+    report = kv.inspect(X, np.arange(150) // 3, task="classification")
+    assert (len(report.suspect_labels), any("too many" in note for note in report.notes)) == (0, True)

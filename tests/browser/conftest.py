@@ -1,4 +1,4 @@
-"""A real server on loopback, and real Chromium."""
+"""A real server on loopback, and real Chromium with WebGL switched off."""
 
 import os
 import shutil
@@ -15,7 +15,9 @@ def browser():
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
         try:
-            launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+            launched = playwright.chromium.launch(
+                executable_path=path, args=[*CHROMIUM_FLAGS, "--disable-3d-apis"]
+            )
         except Error:
             if os.environ.get("CI"):
                 raise

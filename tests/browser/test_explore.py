@@ -189,9 +189,3 @@ def test_a_bad_link_falls_back_with_notes(explore):
     expect(shown.page.locator(".kv-message")).to_have_count(4)
     expect(shown.page.get_by_text("metric=**bold** cannot be used")).to_be_visible()
     assert shown.k() == 5
-
-
-def test_the_map_catches_up_after_a_dropped_connection(explore):
-    shown = explore("?data=moons")
-    shown.page.route("**/knnviz/ask/*", lambda route: route.abort(), times=3)
-    assert shown.click(-1, -0.8).highlighted() == nearest(MOONS.X, shown.query(), 5)

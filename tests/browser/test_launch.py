@@ -46,10 +46,14 @@ def test_an_upload_is_forgotten_after_its_visitor_leaves(visit):
         shown = Explore(visit(at=url)).settled()
         with shown.changing():
             upload(shown.page, "secret.csv", b"a,b,class\n1.5,2,x\n3.5,9,y\n2.5,4,x\n")
+        with shown.page.expect_download() as handout:
+            shown.page.get_by_role("button", name="Handout").click()
+        handout.value.path()
         address = f"{url}knnviz/ask/{shown.root.get_attribute('data-token')}"
         statuses = [requests.post(address, json={"ask": "overview"}).status_code]
         shown.page.close()
         while statuses[-1] == 200 and len(statuses) < 150:
             time.sleep(0.2)
             statuses.append(requests.post(address, json={"ask": "overview"}).status_code)
-    assert (statuses[0], statuses[-1]) == (200, 404)
+        time.sleep(0.5)
+        assert (statuses[0], statuses[-1], requests.get(handout.value.url).status_code) == (200, 404, 404)

@@ -57,3 +57,42 @@ def test_starting_afresh_is_a_step_that_can_be_undone_and_redone():
     second = first.then(blank_sketch()).added(np.array([[0.5, 0.5]]), "B")
     assert second.undone().undone().table is first.table
     assert second.undone().undone().redone().redone().table is second.table
+
+
+@pytest.mark.parametrize(
+    ("raw", "first", "expected"),
+    [
+        (b"a,b\n1.0,3\n2.0,4\n", {}, ["1.0", "2.0"]),
+        (b'a,b\nbig,"1,234"\n', {"decimal": ",", "separator": ","}, [1.234]),
+        (b"a,b\nbig,1.234\n", {"decimal": ",", "separator": ";"}, [1.234]),
+        (b"a:b\nbig:2\n", {"separator": ":"}, [2]),
+        ("a,b\nŁódź,2\n".encode("cp1250"), {"encoding": "cp1250"}, ["Łódź"]),
+        ("a,b\nŁódź,2\n".encode(), {"encoding": "cp1250"}, ["Łódź"]),
+    ],
+)
+def test_a_second_file_takes_the_first_ones_ways_unless_it_shows_its_own(raw, first, expected):
+    known = pd.DataFrame({"a": ["1.0", "2.0", "big", "Łódź"], "b": [1.5, 2, 3, 4]})
+    new = read_like(known, raw, "new.csv", ReadOptions(header=True, **first), {}).table
+    assert new["a" if isinstance(expected[0], str) else "b"].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (["1,5", "-99,9", "2,5"], {"missing": {"b": ["-99,9"]}}, [1.5, None, 2.5]),
+        (["$5", "$9,999.00", "$7"], {"missing": {"b": ["$9,999.00"]}}, [5, None, 7]),
+        (["1", "-999", "2"], {"missing": {"b": [-999.0]}, "kinds": {"b": "category"}}, ["1", None, "2"]),
+        (["1", *["unknown"] * 3, "2"], {"missing": {"b": ["unknown"]}}, [1, None, None, None, 2]),
+        (["123456789012", "", "5"], {"kinds": {"b": "category"}}, ["123456789012", None, "5"]),
+    ],
+)
+def test_gaps_leave_the_rest_of_a_column_as_it_should_be(cells, options, expected):
+    column = kv.load(("a;b\n" + "".join(f"x;{cell}\n" for cell in cells)).encode(), None, **options).table[
+        "b"
+    ]
+    assert column.astype(object).where(column.notna(), None).tolist() == expected
+
+
+def test_a_guarded_cell_comes_back_without_its_mark():
+    table = pd.DataFrame({"a": [" =x", "\tq", "-b", "plain"], "b": [1.5, 2, 3, 4]})
+    assert kv.load(csv_bytes(table)).table["a"].tolist() == ["=x", "q", "-b", "plain"]

@@ -1,5 +1,7 @@
 """Sources, roles, targets and tasks."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -120,3 +122,25 @@ def test_paths(tmp_path):
     assert load(tmp_path / "trees.xlsx").name == "trees.xlsx"
     with pytest.raises(InputError, match=r"cannot be opened.*iris"):
         load(tmp_path / "absent.csv")
+
+
+def test_a_grade_of_average_in_the_last_row_is_no_total():
+    grades = np.where(np.isin(np.arange(N), [120, 150, N - 1]), "average", "good")
+    assert len(load(csv_of(grade=grades, a=AMOUNT, b=LEVELS)).table) == N
+
+
+def test_a_decimal_comma_leaves_real_numbers_alone():
+    frame = pd.DataFrame(
+        {"a": [Decimal("1.125"), Decimal("2.500")], "b": pd.Series([1.125, 2.5], dtype=object)}
+    )
+    assert load(frame, None, decimal=",").table.to_numpy().tolist() == [[1.125] * 2, [2.5] * 2]
+
+
+def test_a_header_may_start_with_a_number_sign():
+    assert list(load(b"# of rooms,price\n3,1.5\n4,2.5\n").table) == ["# of rooms", "price"]
+
+
+def test_loading_again_keeps_the_repairs_and_drops_old_guesses():
+    again = load(load(csv_of(a=[f"{n} kg" for n in AMOUNT], b=AMOUNT, label=WORDS)), target="b")
+    assert [note.split()[0] for note in again.notes] == ['"a"', "The"]
+    assert "regression" in again.notes[1]

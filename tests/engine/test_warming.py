@@ -22,7 +22,8 @@ def test_warming_compiles_just_what_searches_use():
         tallying.tally,
         sieving.settle,
     )
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * len(kernels)
+    for kernel in kernels:  # Other tests map a model read-only, which Numba takes for other types.
+        assert sum("readonly" not in "".join(map(str, types)) for types in kernel.signatures) == 1
     assert starting._walk_is_compiled()
 
 

@@ -87,3 +87,8 @@ def test_any_link_stays_within_the_limits(parameters):
             and (name not in RANGES or RANGES[name][0] <= value <= RANGES[name][1])
         )
     assert edits == {}
+
+
+def test_edits_of_the_wrong_shape_are_refused():
+    _, edits, notes = link.decode({"edits": '{"missing": null}'})
+    assert (edits, len(notes)) == ({}, 1)

@@ -1,22 +1,31 @@
+import gc
 import io
 import json
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 from numpy.testing import assert_allclose
 
 import knnviz as kv
 from knnviz.analysis import findings
 from knnviz.data.export import csv_bytes
 from knnviz.data.loading import ReadOptions
+from knnviz.data.sketch import blank_sketch
 from knnviz.engine.index import Index
-from knnviz.ui import scene, scoring, sources, state
+from knnviz.figures.mistakes import confusion_figure
+from knnviz.ui import cache, scene, scoring, sources, state
 from knnviz.ui.choices import Choices
 from knnviz.ui.every_row import every_row
-from knnviz.ui.map import answers, boards
+from knnviz.ui.guard import LongWork
+from knnviz.ui.map import answers, boards, handout
+from knnviz.ui.map.board import Graph
 from knnviz.ui.scene import Scene
+from knnviz.ui.views import explore
+from tests.odd import ODD_TABLES
 
 
 def test_the_test_set_plays_no_part_in_the_curve_or_the_map():
@@ -139,6 +148,70 @@ def test_reading_a_file_again_keeps_its_edits_and_settings():
 
 
 def test_a_sampled_test_set_says_so():
-    shown = Scene(kv.load("iris"), Choices(test=50))
-    tested = scoring.test_curve(shown, scoring.curve(shown, 20))
-    assert findings.test_score(tested, 5).startswith("Test set of 75 rows (a random 20 scored) at k = 5")
+    shown = Scene(kv.generate("blobs", 3000), Choices(test=90))
+    with patch.object(Index, "affordable", return_value=1):
+        tested = scoring.test_curve(shown, scoring.curve(shown, scoring.sample_size(shown)))
+    assert findings.test_score(tested, 5).startswith(
+        "Test set of 2,700 rows (a random 2,000 scored) at k = 5"
+    )
+
+
+def test_a_long_search_for_outliers_waits_to_be_asked_for():
+    large = Scene(kv.generate("uniform", 100_000, dimensions=20), Choices(columns="all", drop_outliers=True))
+    with pytest.raises(LongWork):
+        assert large.model
+    with patch("knnviz.ui.scene.fit", return_value="fitted") as fit:
+        assert (large.with_choices(every_row=True).model, fit.call_count) == ("fitted", 1)
+
+
+def test_too_many_encoded_cells_name_the_widest_column(monkeypatch):
+    monkeypatch.setattr(scene, "MOST_ENCODED_CELLS", 100)
+    table = pd.DataFrame({"few": list("ab") * 15, "many": list("cdefg") * 6, "class": list("xyz") * 10})
+    with pytest.raises(kv.InputError, match=r"over the limit.*'many'"):
+        assert Scene(kv.load(table), Choices(columns="all")).features
+
+
+def test_the_target_never_forms_the_folds():
+    assert Scene(kv.load("iris"), Choices(scheme="group", by="species")).plan.by is None
+
+
+def test_other_folds_keep_the_model():
+    shown = Scene(kv.load("iris"), Choices(test=30))
+    assert shown.with_choices(folds=4).model is shown.model
+
+
+def test_a_handout_holds_no_trace_of_rows_that_it_never_shows():
+    state.start_from(Choices(data="moons", n=3000))
+    board = boards.for_scene(scene.current())
+    small = replace(board, graph=Graph(board.model, board.features, board.max_k, 5))
+    stored = handout._answers(small, {"query": None, "row": None})
+    listed = {row for name, card in stored.items() if "card" in name for row in [card["row"], *card["rows"]]}
+    assert set(np.flatnonzero(stored["overview"]["positions"].any(axis=1))) == listed - {None}
+
+
+def test_an_emptied_sketch_leaves_no_names_behind():
+    boards.for_empty(blank_sketch())
+    st.session_state.clear()
+    gc.collect()
+    assert "empty board" not in [stage for _, (stage, _) in cache._store._entries]
+
+
+@pytest.mark.parametrize(("at", "weights"), [([0, 0], [1, 0.5, 0.25]), ([1, 0], [1, 0, 0])])
+def test_a_card_shows_each_rows_weight(at, weights):
+    data = kv.load(pd.DataFrame({"a": [1.0, 0, -4], "b": [0.0, 2, 0], "class": list("xyy")}))
+    assert (
+        answers.card(boards.for_scene(Scene(data, Choices(weights="distance"))), {"at": at})["weights"]
+        == weights
+    )
+
+
+def test_swapping_the_axes_keeps_the_query():
+    state.start_from(Choices(query=(5.0, 3.0)))
+    explore._set_axes(scene.current(), "sepal width (cm)", "sepal length (cm)")
+    assert state.choices().query == (3.0, 5.0)
+
+
+def test_the_matrix_counts_every_row_of_the_classes_that_it_shows():
+    shown = Scene(kv.load(ODD_TABLES["hundreds of classes"], "label", task="classification"), Choices())
+    counts = confusion_figure(scoring.predictions(shown, scoring.curve(shown, None), 3)).data[0].customdata
+    assert np.sum(counts, axis=1).tolist() == [2] * 30

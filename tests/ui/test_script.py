@@ -25,7 +25,7 @@ TABLE = pd.DataFrame(
 def check_script(sample=None):
     shown, ran = scene.current(), {}
     curve, k = scoring.curve(shown, sample), shown.choices.k
-    exec(script.write(shown, curve, k, sources.load_call()), ran)
+    exec(script.write(shown, curve, k, script.load_call()), ran)
     for name in ("error", "std_error", "baseline", "best_k", "distance_ties", "outliers"):
         assert_allclose(getattr(ran["curve"], name), getattr(curve, name))
     if shown.plan.test:

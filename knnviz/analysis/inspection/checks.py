@@ -1,7 +1,7 @@
 """Running every check."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ def inspect(
 
     Without a `task`, text and a few repeated whole numbers are classes, and other numbers are amounts.
     """
-    require_choice("task", task, (None, "classification", "regression"))
+    require_choice("task", task, (None, *get_args(Task)))
     features, distance = code_features(X), Distance(metric, p, scaling)
     labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
     target = None if y is None else code_target(y, task or _guess_task(y, len(features)), len(features))
@@ -101,7 +101,8 @@ def _obstacle(target: Target | None) -> str:
     if target.labels is None:
         return ""
     classes = len(np.unique(target.classes[target.known]))
-    if classes > min(targets.MOST_CLASSES, len(target.known) / 2):
+    rows_a_class = 5 if classes > 10 else 2  # Among many tiny classes, every label looks out of place.
+    if classes > min(targets.MOST_CLASSES, len(target.known) / rows_a_class):
         return f"{classes:,} classes are too many to compare in {len(target.known):,} rows"
     return "it has only one class" if classes == 1 else ""
 

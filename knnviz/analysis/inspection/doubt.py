@@ -99,9 +99,9 @@ def _logistic(points: np.ndarray, target: Target, weights: np.ndarray) -> tuple[
     met = np.unique(target.classes)
     intercepts[met] = 0
     if len(met) > 1:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # A rough fit will do: it is believed as far as it earns.
+        with warnings.catch_warnings():  # A rough fit will do: it is believed as far as it earns.
+            # No wider, because threads that overlap here can leave a filter in place.
+            warnings.filterwarnings("ignore", "lbfgs failed to converge|The number of unique classes")
             model = LogisticRegression(C=0.3, tol=1e-3, max_iter=50).fit(points, target.classes, weights)
         free = met[-len(model.coef_) :]  # Of two classes, only the second has slopes.
         slopes[free], intercepts[free] = model.coef_, model.intercept_

@@ -1,21 +1,15 @@
 """Rows that are the same, or too close to be so by chance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from knnviz.analysis.curve import ErrorCurve, score
-from knnviz.analysis.folds import Folds, make_folds
 from knnviz.analysis.inspection.graph import Graph
-from knnviz.analysis.validation import Validation
 from knnviz.engine.features import Features
 from knnviz.engine.index import distinct_rows
 from knnviz.engine.metrics import Distance
 from knnviz.engine.target import Target
-from knnviz.errors import InputError
 
 # Near duplicates are at most this much of a neighbourhood's radius apart,
 NEAR_RATIO = 0.1
@@ -85,32 +79,3 @@ def _near_ratio(lengths: np.ndarray, width: int) -> float:
     # Twice as many neighbours reach 2 ** (1 / d) as far. The flatter parts of the data set the pace.
     growth = np.quantile(np.log2(radii[apart]) - np.log2(middle[apart]), 0.75)
     return min(NEAR_RATIO, (CHANCE_PAIRS / lengths.size) ** np.clip(growth, 1 / width, 1))
-
-
-@dataclass(frozen=True, eq=False)
-class Flattery:
-    """Error curves with duplicates free to land in different folds, and with each group kept in one."""
-
-    shuffled: ErrorCurve
-    grouped: ErrorCurve
-
-
-def measure_flattery(
-    features: Features, target: Target, distance: Distance, groups: pd.Series, max_k: int, sample: int | None
-) -> Flattery:
-    """`groups` gives the group of each duplicated row, by position."""
-    shuffled = make_folds(min(10, len(target.known)), target)
-    fold = np.full(len(features), -1)
-    for number, (_, test) in enumerate(shuffled.pairs):
-        fold[test] = number
-    # Only duplicates move, so that the two curves differ by nothing else.
-    groups = groups[fold[groups.index] >= 0]
-    fold[groups.index] = pd.Series(fold[groups.index]).groupby(groups.to_numpy()).transform("first")
-    known, used = target.known, np.unique(fold[target.known])
-    if len(used) < 2:
-        raise InputError("The rows are too alike to hold any out without a duplicate. Add different rows.")
-    grouped = Folds([(known[fold[known] != number], known[fold[known] == number]) for number in used])
-    validations = (
-        Validation(features, target, distance, folds, max_k, sample=sample) for folds in (shuffled, grouped)
-    )
-    return Flattery(*(score(validation, "uniform") for validation in validations))

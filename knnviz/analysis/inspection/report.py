@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.inspection.duplicates import Flattery, measure_flattery
+from knnviz.analysis.inspection.flattery import Flattery, measure_flattery
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.summary import summarise
 from knnviz.engine.features import Features
@@ -47,6 +47,7 @@ class Report:
     def nearest(self, position: int, k: int = NEAREST) -> pd.Series:
         """The distances to the rows nearest to the one at this position, indexed by their positions."""
         require_whole("position", position, 0)
+        require_whole("k", k, 1)
         if position >= (count := len(self.features)):
             raise InputError(
                 f"position is {position}, but the last row is {count - 1}. Choose a smaller one."

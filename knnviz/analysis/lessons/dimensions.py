@@ -26,9 +26,9 @@ class Crowding:
     farthest: np.ndarray  # (counts,) likewise its greatest
 
 
-def add_noise(seed: int = 0) -> Crowding:
+def add_noise() -> Crowding:
     classes = np.arange(ROWS + TESTS) % 2
-    table = np.random.default_rng(seed).normal(size=(len(classes), 2 + NOISE_COLUMNS[-1]))
+    table = np.random.default_rng(0).normal(size=(len(classes), 2 + NOISE_COLUMNS[-1]))
     table[:, :2] += OFFSET * (2 * classes[:, None] - 1)
     target, tests = two_classes(classes[:ROWS]), table[ROWS:]
     shown = search(tests[:, :2], None, np.full((1, 2), OFFSET), 1).rows[0, 0]  # Typical of its class.

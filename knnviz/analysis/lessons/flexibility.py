@@ -9,6 +9,7 @@ from knnviz.analysis.folds import make_folds
 from knnviz.analysis.lessons.fitting import search, two_classes
 from knnviz.analysis.lessons.mixture import Mixture
 from knnviz.analysis.lessons.outlines import class_lines, zero_lines
+from knnviz.analysis.plane import grid_points
 from knnviz.analysis.validation import Validation
 from knnviz.engine.features import code_features
 from knnviz.engine.metrics import Distance
@@ -60,8 +61,8 @@ class Redraws:
         return float((2 * second * (count - second) / (count * (count - 1)) * self.chances).sum())
 
 
-def fit_sample(mixture: Mixture = MIXTURE, seed: int = SEED) -> Flexibility:
-    points, classes = mixture.draw(ROWS, np.random.default_rng(seed))
+def fit_sample(mixture: Mixture = MIXTURE) -> Flexibility:
+    points, classes = mixture.draw(ROWS, np.random.default_rng(SEED))
     target = two_classes(classes)
     validation = Validation(code_features(points), target, Distance(), make_folds(10, target), MOST_K)
     regions, (first, second) = _regions(points, classes, AXIS), _chances(mixture, AXIS)
@@ -76,23 +77,19 @@ def fit_sample(mixture: Mixture = MIXTURE, seed: int = SEED) -> Flexibility:
     )
 
 
-def redraw(mixture: Mixture = MIXTURE, count: int = REDRAWS) -> Redraws:
+def redraw(count: int = REDRAWS) -> Redraws:
     random = np.random.default_rng(SEED + 1)
-    regions = [_regions(*mixture.draw(ROWS, random), _COARSE_AXIS) for _ in range(count)]
-    return Redraws(np.stack(regions), _chances(mixture, _COARSE_AXIS).sum(axis=0))
-
-
-def _grid(axis: np.ndarray) -> np.ndarray:
-    return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    regions = [_regions(*MIXTURE.draw(ROWS, random), _COARSE_AXIS) for _ in range(count)]
+    return Redraws(np.stack(regions), _chances(MIXTURE, _COARSE_AXIS).sum(axis=0))
 
 
 def _chances(mixture: Mixture, axis: np.ndarray) -> np.ndarray:
     """The chance of each class in each cell, shape (2, y, x)."""
-    density = mixture.density(_grid(axis))
+    density = mixture.density(grid_points(axis, axis))
     return (density / density.sum()).reshape(2, len(axis), len(axis))
 
 
 def _regions(points: np.ndarray, classes: np.ndarray, axis: np.ndarray) -> np.ndarray:
     target = two_classes(classes)
-    predicted = vote(search(points, target, _grid(axis), MOST_K), target, "uniform").predicted
+    predicted = vote(search(points, target, grid_points(axis, axis), MOST_K), target, "uniform").predicted
     return np.ascontiguousarray(predicted.T == 1).reshape(MOST_K, len(axis), len(axis))

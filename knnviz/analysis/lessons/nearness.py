@@ -27,9 +27,9 @@ class Neighbourhood:
         return float((self.seen[:, 0] ** 2).sum() / (self.seen**2).sum())
 
 
-def scattered(seed: int = SEED) -> np.ndarray:
+def scattered() -> np.ndarray:
     """Points around the query. Both columns have the same spread, so standardising favours neither."""
-    points = np.random.default_rng(seed).uniform(-1, 1, (ROWS, 2))
+    points = np.random.default_rng(SEED).uniform(-1, 1, (ROWS, 2))
     points /= points.std(axis=0)
     return points / np.abs(points).max()
 

@@ -44,17 +44,17 @@ class Tradeoff:
         return int(self.total.argmin()) + 1
 
 
-def draw_samples(count: int = SAMPLES, seed: int = 0) -> Samples:
-    random = np.random.default_rng(seed)
-    x, errors = random.random((count, ROWS)), random.normal(size=(count, ROWS))
-    curve_fits, error_fits = np.empty((2, count, len(PLACES), MOST_K))
-    for i in range(count):
+def draw_samples() -> Samples:
+    random = np.random.default_rng(0)
+    x, errors = random.random((SAMPLES, ROWS)), random.normal(size=(SAMPLES, ROWS))
+    curve_fits, error_fits = np.empty((2, SAMPLES, len(PLACES), MOST_K))
+    for i in range(SAMPLES):
         for fits, values in ((curve_fits, true_curve(x[i])), (error_fits, errors[i])):
             target = numbers(values)
             fits[i] = vote(
                 search(x[i, :, None], target, PLACES[:, None], MOST_K), target, "uniform"
             ).predicted
-    return Samples(x, errors, curve_fits, error_fits, random.normal(size=(count, len(PLACES))))
+    return Samples(x, errors, curve_fits, error_fits, random.normal(size=(SAMPLES, len(PLACES))))
 
 
 def decompose(samples: Samples, noise: float) -> Tradeoff:

@@ -1,5 +1,6 @@
 """The one place that decides whether a column holds numbers or categories."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -47,6 +48,25 @@ def from_numbers(name: str, numbers: np.ndarray) -> Column:
     return Column(name, pd.Series(np.where(infinite, np.nan, numbers)), (note,))
 
 
+def with_more_gaps(column: Column, marks: Sequence[object], decimal: str, notes: list[str]) -> Column:
+    """A mark matches a cell as it is written, or its value."""
+    texts = [str(mark) for mark in marks]
+    numbers = pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").dropna()
+    gaps = (
+        column.values.isin(numbers) if column.numeric else column.values.astype("str").isin(texts)
+    ).to_numpy()
+    if column.text is not None:
+        gaps = gaps | pc.is_in(column.text, pa.array(texts, pa.string())).to_numpy(zero_copy_only=False)
+    cells = counted(gaps.sum(), "cell")
+    notes.append(f"In {quoted(column.name)}, as asked, these count as missing ({cells}): {listed(texts)}.")
+    text = None if column.text is None else pc.if_else(gaps, None, column.text)
+    if (
+        text is not None and gaps.any() and len(numbers) < len(texts)
+    ):  # Without its words, it may hold numbers.
+        return replace(from_text(column.name, text, decimal), named=column.named)
+    return replace(column, values=column.values.mask(gaps), text=text)
+
+
 def as_number(column: Column, decimal: str) -> Column:
     if column.numeric:
         return column
@@ -69,8 +89,17 @@ def _text_of(column: Column) -> pa.Array:
     if column.text is not None and (column.notes or not column.numeric):
         return column.text
     if column.numeric:
-        return pa.array(column.values, from_pandas=True).cast(pa.string())
-    return pa.array(column.values.astype("str").to_numpy(object), pa.string(), from_pandas=True)
+        numbers = pa.array(column.values, from_pandas=True)
+        in_full = column.whole and column.values.abs().max() < 2**53  # A long float gets an exponent.
+        return (numbers.cast(pa.int64()) if in_full else numbers).cast(pa.string())
+    return as_text(column.values)
+
+
+def as_text(values: pd.Series) -> pa.Array:
+    try:
+        return pa.array(values.astype("str").to_numpy(object), pa.string(), from_pandas=True)
+    except UnicodeError:
+        return pa.array(values.map(ascii, na_action="ignore"), pa.string(), from_pandas=True)
 
 
 def _numbers(name: str, text: pa.Array, decimal: str, forced: bool) -> Column | None:

@@ -116,7 +116,7 @@ def _without_footer(cells: _Cells, body: np.ndarray, top: list[header.Row], note
         position, text = written[0]
         out_of_place = position in numeric or last[i] - last[i - 1] > 1 or cells.lengths[last[i]] == 1
         lone = wide and len(written) == 1 and header.is_word(text)
-        total = _TOTAL.fullmatch(text) and not any(row[position] == text for row in [*top[:-10], *rows[:i]])
+        total = _TOTAL.fullmatch(text) and cells.table[position].index(text).as_py() == last[i]
         if (lone and out_of_place) or (total and not any(header.is_word(cell) for _, cell in written[1:])):
             end = i
         elif not lone:

@@ -80,10 +80,6 @@ class Reading:
     task: Task | None = None
 
     @property
-    def notes(self) -> list[str]:
-        return [*self.layout_notes, *(note for column in self.columns for note in column.notes)]
-
-    @property
     def case_variants(self) -> tuple[str, ...]:
         """The columns where values that differ only in case were kept apart."""
         return tuple(column.name for column in self.columns if column.case_variants)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.api.types import infer_dtype
 
 from knnviz.data.dataset import Dataset, holds_numbers
 from knnviz.data.reading import binary, columns, limits
@@ -57,7 +58,7 @@ def reading_of(dataset: Dataset) -> Reading:
     """A data set as a Reading whose default roles and task are its own."""
     table = dataset.table.reset_index(drop=True)
     found = tuple(Column(name, table[name]) for name in table.columns)
-    known = Reading(dataset.name, found, dataset.table.index, layout_notes=tuple(dataset.notes))
+    known = Reading(dataset.name, found, dataset.table.index, layout_notes=tuple(dataset.repairs))
     return replace(known, roles=dict(dataset.roles), task=dataset.task)
 
 
@@ -79,16 +80,15 @@ def _read_grid(grid: pa.Table, name: str, options: ReadOptions, notes: list[str]
 def _typed(name: str, values: pd.Series, decimal: str | None) -> Column:
     if isinstance(values.dtype, pd.SparseDtype):
         values = values.sparse.to_dense()
+    if values.dtype == object and infer_dtype(values) in ("decimal", "floating", "mixed-integer-float"):
+        decimal = "."  # These are numbers already, whatever mark the text columns have.
     if holds_numbers(values):
         exact = values.dtype.kind != "f" and not values.hasnans
         dtype = getattr(values.dtype, "numpy_dtype", values.dtype) if exact else np.float64
         return columns.from_numbers(name, values.to_numpy(dtype, copy=True))
     if values.dtype.kind in "bmM" or isinstance(values.dtype, pd.CategoricalDtype):
         return Column(name, values)
-    try:
-        cells = pa.array(values.astype("str").to_numpy(object), pa.string(), from_pandas=True)
-    except UnicodeError:
-        cells = pa.array(values.map(ascii, na_action="ignore"), pa.string(), from_pandas=True)
+    cells = columns.as_text(values)
     text = columns.with_gaps(pc.utf8_trim_whitespace(cells))
     column = columns.from_text(name, text, decimal or find_decimal([name], [text], ","))
     # A few clean whole numbers in a text column were made text on purpose, to mark them as levels.

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
+from knnviz.data.export import FORMULA_START
 from knnviz.data.reading.grid import blocks_of, stack
 from knnviz.data.reading.limits import MARGIN_ROWS
 from knnviz.data.reading.records import ReadOptions
@@ -34,9 +35,11 @@ def read_text(raw: bytes, options: ReadOptions, notes: list[str]) -> tuple[pa.Ta
     text, declared = _without_preamble(text, notes)
     separator = options.separator or declared or find_separator(sample_of(text))
     grid = _parse(blanks_to_tabs(text), "\t") if separator == BLANKS else _parse(text, separator)
-    if re.search("'[=@+-]", text):  # The mark with which `export` keeps a spreadsheet from running a cell.
+    if re.search(
+        f"'(?:{FORMULA_START})", text
+    ):  # With this, `export` keeps a spreadsheet from running a cell.
         grid = pa.table(
-            [pc.replace_substring_regex(cells, "^'([=@+-])", r"\1") for cells in grid.columns],
+            [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in grid.columns],
             grid.column_names,
         )
     if options.separator is None and separator != "," and grid.num_columns > 1:
@@ -76,7 +79,7 @@ def _without_preamble(text: str, notes: list[str]) -> tuple[str, str | None]:
     if declared := re.match(r'"?sep=([\t -!#-~])"?[,;\t ]*\n', text, re.IGNORECASE):
         return text[declared.end() :], declared[1]
     # The last comment stays, because NumPy writes the header as one. If it is not, it goes as a title.
-    if comments := re.match(r"((?:#.*\n)*)# (?=\w)", text):
+    if comments := re.match(r"((?:#.*\n)*)# (?!of\b)(?=\w)", text):
         if comments[1]:
             notes.append(f"Skipped {counted(len(comments[1].splitlines()), 'comment line')} at the top.")
         text = text[comments.end() :]

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from knnviz.analysis.folds import SEED
-from knnviz.analysis.plane import Plane, typical_row
+from knnviz.analysis.plane import Plane
 from knnviz.analysis.regions import search_grid
+from knnviz.analysis.rows import typical_row
 from knnviz.data.dataset import Dataset
 from knnviz.engine import lists
 from knnviz.engine.features import Features

@@ -61,14 +61,14 @@ def _title(scene: Scene) -> str:
     """The model in words, for pictures that leave the dashboard."""
     choices = scene.choices
     power = f" with p = {choices.p:g}" if choices.metric == "minkowski" else ""
-    scaling = OPTIONS["scaling"]["minmax" if choices.metric == "gower" else choices.scaling].lower()
+    scaling = OPTIONS["scaling"][choices.scaling_used].lower()
     metric = OPTIONS["metric"][choices.metric]
     return f"{scene.data.name}: {metric} distance{power}, {choices.weights} weights, scaling: {scaling}"
 
 
 def for_empty(sketch: Sketch) -> EmptyBoard:
     titles, frame = list(sketch.table)[:2], json.dumps([sketch.dataset.name, sketch.dataset.measures])
-    board = remember("empty board", frame, lambda: EmptyBoard(titles, frame))
+    board = remember("empty board", frame, lambda: EmptyBoard(titles, frame), private=True)
     BOARDS[board.token] = board
     return board
 

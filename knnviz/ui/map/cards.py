@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from knnviz.analysis.explanation import column_shares
-from knnviz.analysis.plane import row_values
+from knnviz.analysis.rows import row_values
 from knnviz.data.cells import cell_text
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import Found
@@ -53,11 +53,12 @@ def _card(
 ) -> dict[str, Any]:
     model, rows = board.model, board.model.rows[found.rows[0]]
     ks = np.arange(1, len(rows) + 1)
-    last_votes = voter_shares(found, "uniform")[0].diagonal() * ks
-    shares = column_shares(
-        model, model.space.place(features)[0], found, voter_shares(found, board.weights)[0]
-    )
+    even, weighted = (voter_shares(found, weights)[0] for weights in ("uniform", board.weights))
+    last_votes, weights = even.diagonal() * ks, weighted[-1] / even[-1]
+    shares = column_shares(model, model.space.place(features)[0], found, weighted)
     details = [sentences.ties(found)]
+    if board.weights == "distance" and board.target:
+        details.append([sentences.weighing(found)] * len(rows))
     if not board.plane.is_whole:
         details.append(sentences.on_screen(_also_on_screen(board, rows, position, row)))
         if row is None and board.plane.columns:
@@ -71,6 +72,7 @@ def _card(
         "tied": found.tied[0].tolist(),
         "supplies": sentences.columns(features.schema.names, shares),
         "supplied": _in_table_order(board, shares).round(6).tolist(),
+        "weights": (weights / weights[0]).round(6).tolist(),
         "lastVotes": sentences.fractions(last_votes),
         "details": [" ".join(filter(None, parts)) for parts in zip(*details, strict=True)],
     }

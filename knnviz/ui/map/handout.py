@@ -17,7 +17,7 @@ from knnviz.ui.map.overview import overview
 from knnviz.ui.map.routes import ASSETS, PLOTLY_JS
 from knnviz.ui.map.wire import pack
 
-MOST_ROWS = 1000
+MOST_ROWS, _MOST_NEIGHBOURS = 1000, 100_000
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -36,7 +36,8 @@ _PAGE = """<!doctype html>
 
 
 def handout(board: Board, kept: dict[str, Any]) -> bytes:
-    small = replace(board, graph=Graph(board.model, board.features, board.max_k, MOST_ROWS))
+    rows = min(MOST_ROWS, _MOST_NEIGHBOURS // board.max_k)
+    small = replace(board, graph=Graph(board.model, board.features, board.max_k, rows))
     stored = {
         name: base64.b64encode(zlib.compress(pack(answer))).decode()
         for name, answer in _answers(small, kept).items()
@@ -63,7 +64,7 @@ def _answers(board: Board, kept: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each answer under the name by which handout.js looks it up."""
     scene = overview(board)
     query = kept["query"] or scene["start"]
-    found = {"overview": scene | {"start": query, "canQuery": False}}
+    found: dict[str, dict[str, Any]] = {"overview": scene | {"start": query, "canQuery": False}}
     found |= {f"links {page}": answers.links(board, {"page": page}) for page in range(board.graph.page_count)}
     rows = {*board.graph.drawn.tolist(), scene["startRow"], kept["row"]} - {None}
     questions = {f"card {row}": {"row": row} for row in rows} | (
@@ -74,6 +75,12 @@ def _answers(board: Board, kept: dict[str, Any]) -> dict[str, dict[str, Any]]:
             found[name] = answers.card(board, question)
         except InputError as error:
             found[name] = {"problem": str(error), "position": question.get("at")}
+    others = np.ones(len(board.positions), bool)
+    others[[*rows, *(row for name in questions for row in found[name].get("rows", ()))]] = False
+    found["overview"] |= {  # No trace of rows that the file never shows.
+        "positions": np.where(others[:, None], 0, scene["positions"]),
+        "style": np.where(others, 0, scene["style"]),
+    }
     if scene["hasRegions"]:
         for k in scene["reaches"]:
             found[f"regions {k}"] = answers.regions(board, _wide_view(board) | {"k": k})

@@ -13,7 +13,12 @@ export default function (component) {
   // Holds the room while Plotly loads, so that the page does not jump.
   component.parentElement.style.minHeight = component.data.height;
   const loaded = import(new URL("knnviz/assets/mount.js", location.href));
-  loaded.then((module) => module.mount(component));
+  loaded.then((module) => module.mount(component)).catch((error) => {
+    console.error(error);
+    const text = "The chart's scripts could not be loaded from /knnviz/. Reload the page.";
+    const message = { className: "kv-message error", role: "alert", textContent: text };
+    component.parentElement.replaceChildren(Object.assign(document.createElement("div"), message));
+  });
   return () => loaded.then((module) => module.unmount(component));
 }
 """

@@ -13,7 +13,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from knnviz.errors import InputError
+from knnviz.errors import FAULT, OUT_OF_MEMORY, InputError
 
 if TYPE_CHECKING:
     from knnviz.ui.map.board import Board, EmptyBoard
@@ -64,9 +64,11 @@ async def _ask(request: Request) -> Response:
         body, encoding = await run_in_threadpool(answer, board, await request.body())
     except InputError as error:
         return PlainTextResponse(str(error), 400, _PROMPT)
+    except MemoryError:
+        return PlainTextResponse(OUT_OF_MEMORY, 500, _PROMPT)
     except Exception:
         logging.getLogger("knnviz").exception("A question from the map failed")
-        return PlainTextResponse("knnviz hit a fault of its own; the terminal has the details.", 500, _PROMPT)
+        return PlainTextResponse(FAULT, 500, _PROMPT)
     return Response(
         body, headers=_PROMPT | {"Content-Encoding": encoding}, media_type="application/octet-stream"
     )

@@ -5,16 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from knnviz.data.cells import cell_text, rounded
+from knnviz.data.cells import cell_text, percent, rounded
 from knnviz.engine.kernels.records import Found
-from knnviz.engine.kernels.tallying import LEVEL
 from knnviz.engine.votes import Votes, split_ties
 from knnviz.errors import counted
-
-
-def percent(share: float) -> str:
-    """Whole percents, rounded as the map's scripts round them, but never 100% for less than all."""
-    return ">99%" if 0.995 <= share < 1 - LEVEL else f"{int(100 * round(share, 6) + 0.5)}%"
 
 
 def winners(votes: Votes, found: Found, labels: np.ndarray, weights: str) -> list[str]:
@@ -58,6 +52,12 @@ def ties(found: Found) -> list[str]:
         f"{n:,} rows tie for the last {f'{m} places' if m > 1 else 'place'}." if n > m else ""
         for n, m in zip(tied, places, strict=True)
     ]
+
+
+def weighing(found: Found) -> str:
+    if found.distances[0, 0] == 0:
+        return "Only rows at distance 0 count."
+    return "Each vote is the nearest distance divided by its own."
 
 
 def fractions(votes: np.ndarray) -> list[str]:

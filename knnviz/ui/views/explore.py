@@ -8,6 +8,7 @@ from knnviz.ui.map import boards, component
 from knnviz.ui.map.board import Board
 from knnviz.ui.map.handout import handout
 from knnviz.ui.scene import Scene
+from knnviz.ui.views.columns_switch import columns_switch
 
 # No column can have this name.
 _PCA = ("principal components",)
@@ -124,20 +125,7 @@ def _y_axis(shown: Scene) -> None:
 
 
 def _set_axes(shown: Scene, x: str, y: str | None) -> None:
+    query = shown.choices.query
+    swapped = query[::-1] if query and (y, x) == shown.axes else None
     # Leaving principal components keeps the model, which used every column.
-    state.update(x=x, y=y, pca=False, query=None, columns=shown.choices.columns if shown.axes else "all")
-
-
-def columns_switch(shown: Scene) -> None:
-    fixed = len(shown.axes) in (0, len(shown.usable))
-    controls.segments(
-        "Distance uses",
-        "columns",
-        "The map, the vote and every curve describe the same model, built on these columns.",
-        {
-            "plotted": "Plotted columns",
-            "all": f"All {len(shown.usable):,} columns" if len(shown.usable) > 2 else "All columns",
-        },
-        value=shown.choices.columns if not fixed else "plotted" if shown.axes else "all",
-        disabled=fixed,
-    )
+    state.update(x=x, y=y, pca=False, query=swapped, columns=shown.choices.columns if shown.axes else "all")

@@ -13,7 +13,7 @@ export class Chart {
     this.resizing.observe(this.root);
   }
 
-  async show({ name, figure, config, description, height, events }, report) {
+  async show({ name, figure, description, height, events }, report) {
     const { plot, root } = this;
     const theme = themeOf(root);
     const drawing = JSON.stringify([figure, theme, height]);
@@ -31,7 +31,7 @@ export class Chart {
       trace.textfont = { color: theme.ink, ...trace.textfont };
     }
     if (events.includes("lasso")) layout.dragmode = "lasso";
-    await Plotly.react(plot, data, layout, { ...config, displayModeBar: false });
+    await Plotly.react(plot, data, layout, { displayModeBar: false });
     if (!first) return;
     this.downloads.append(...downloadButtons(name, () => figurePicture(plot, themeOf(root))));
     if (events.includes("click")) {

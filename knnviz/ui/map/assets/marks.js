@@ -38,12 +38,12 @@ export function selectionMarks(view, theme, focus, list, card, k) {
   }
   if (focus.row === undefined) return [...marks, queryMark(view, theme, from, card?.predicted?.[last])];
   const ring = { cx: from[0], cy: from[1], r: radius + 5, fill: "none", stroke: theme.ink, "stroke-width": 2.5 };
-  return [...marks, marker(scene.styles[scene.style[focus.row]], ...from, radius + 1), svg("circle", { class: "kv-selected", "data-selected": focus.row, ...ring })];
+  return [...marks, marker(scene.styles[scene.style[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
 }
 
 export function queryMark(view, theme, [x, y], predicted) {
   const colour = predicted === undefined ? theme.paper : view.scene.styles[predicted].colour;
-  const edge = { class: "kv-query", stroke: theme.ink, "stroke-width": 0.14, "stroke-linejoin": "round" };
+  const edge = { stroke: theme.ink, "stroke-width": 0.14, "stroke-linejoin": "round" };
   return marker({ colour, symbol: "star" }, x, y, 13, edge);
 }
 

@@ -19,7 +19,11 @@ export async function mount({ parentElement, data, setStateValue, setTriggerValu
     load("script", { src: new URL(`../plotly.js?${data.plotly}`, import.meta.url) }),
     load("link", { rel: "stylesheet", href: new URL("map.css", import.meta.url) }),
   ]);
-  await libraries;
+  await libraries.catch((error) => {
+    libraries = null;
+    throw error;
+  });
+  parentElement.querySelector(".kv-message")?.remove();
   if (!data.kind || !parentElement.isConnected) return;
   if (!mounted.has(parentElement)) {
     mounted.set(parentElement, data.kind === "map" ? new NeighbourMap(parentElement) : new Chart(parentElement));
@@ -28,7 +32,8 @@ export async function mount({ parentElement, data, setStateValue, setTriggerValu
   if (data.kind === "chart") return shown.show(data, setTriggerValue);
   shown.onKeep = (kept) => setStateValue("kept", { ...kept, revision: data.revision });
   shown.pad.onStrokes = (strokes) => setStateValue("strokes", strokes);
-  shown.show(data, askOver(new URL(`../ask/${data.token}`, import.meta.url)));
+  const address = new URL(`../ask/${data.token}`, import.meta.url);
+  shown.show(data, askOver(address, shown.closing.signal, (problem) => shown.panel.showProblem(problem)));
 }
 
 export function unmount({ parentElement }) {

@@ -79,7 +79,8 @@ export class Panel {
     for (let i = 0; i < Math.min(end, this.built); i++) {
       const [row, shared] = [card.rows[i], i >= sure];
       const name = html("th", { title: card.names[i] }, html("b", {}, shared ? `${sure + 1}=` : `${i + 1}`), swatch(scene.styles[scene.style[row]]), card.names[i]);
-      const numbers = [cell(distanceText(card.distances[i])), ...votes(shared ? card.lastVotes[last - 1] : "1")];
+      const [part, weight] = [shared ? card.lastVotes[last - 1] : "1", card.weights[i]];
+      const numbers = [cell(distanceText(card.distances[i])), ...votes(weight === 1 ? part : `${+(part * weight).toPrecision(2)}`)];
       rows.push(html("tr", { "data-row": row, class: shared ? "kv-shared" : "" }, name, ...numbers, ...cells(card.cells[i])));
     }
     this.part.body.replaceChildren(...rows);

@@ -1,7 +1,7 @@
 /** Questions to Python, and the answers that `wire.py` packs. */
 
 // Rides out a dropped connection.
-const RETRY = { tries: 20, milliseconds: 500 };
+const RETRY = { quietly: 6, milliseconds: 500 };
 
 /** @typedef {(question: {ask: string}) => Promise<any>} Ask */
 
@@ -15,18 +15,23 @@ export function unpack(buffer) {
   return fields;
 }
 
-/** @param {URL} url @returns {Ask} */
-export function askOver(url) {
+/**
+ * A question is asked again until it is answered, for as long as `signal` allows.
+ * @param {URL} url @param {AbortSignal} signal @param {(problem: string) => void} onSilence @returns {Ask}
+ */
+export function askOver(url, signal, onSilence) {
   return async (question) => {
-    const send = (tries) =>
-      fetch(url, { method: "POST", body: JSON.stringify(question) }).catch(async () => {
-        if (!tries) throw new Error("The server is not answering. The map will work again when it does.");
-        await new Promise((resume) => setTimeout(resume, RETRY.milliseconds));
-        return send(tries - 1);
-      });
-    const response = await send(RETRY.tries);
-    if (!response.ok) throw new Error(await response.text());
-    return unpack(await response.arrayBuffer());
+    for (let tries = 1; ; tries++) {
+      signal.throwIfAborted();
+      const [response, body] = await fetch(url, { method: "POST", body: JSON.stringify(question) })
+        .then(async (reply) => [reply, await reply.arrayBuffer()])
+        .catch(() => []);
+      if (response?.ok) return unpack(body);
+      // A proxy answers with 502 to 504 while the server is away.
+      if (response && response.status < 502) throw new Error(new TextDecoder().decode(body));
+      if (tries === RETRY.quietly) onSilence("The server is not answering. The map will work again when it does.");
+      await new Promise((resume) => setTimeout(resume, RETRY.milliseconds));
+    }
   };
 }
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from knnviz.errors import InputError
 from knnviz.ui import scene, scoring, words
+from knnviz.ui.guard import guarded
 from knnviz.ui.views.choose_k import compare, mistakes, predict, settings, summary, takeaway
 
 _TABS = {
@@ -34,8 +34,5 @@ def render() -> None:
         st.tabs(list(_TABS), key="choose_tab", on_change="rerun"), _TABS.values(), strict=True
     ):
         if tab.open:
-            with tab:
-                try:
-                    show(shown, curve, k)
-                except InputError as error:
-                    words.error(str(error))
+            with tab, guarded():
+                show(shown, curve, k)

@@ -9,8 +9,8 @@ from knnviz.analysis.findings import reading
 from knnviz.errors import InputError
 from knnviz.figures.curves import overlay_figure
 from knnviz.ui import scoring, state, words
-from knnviz.ui.choices import OPTIONS
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
+from knnviz.ui.choices import OPTIONS, Choices
 from knnviz.ui.scene import Scene
 from knnviz.ui.waiting import waiting
 
@@ -24,8 +24,9 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
     with left:
         candidates = _candidates(shown)
     ranked = _ranked(shown, candidates, curve.validation.sample)
-    if not ranked:
+    if not candidates:
         words.note("Choose at least one metric, one scaling and one weighting.")
+    if not ranked:
         return
     with left:
         figure = overlay_figure({_label(settings): curve for settings, curve in ranked[:_MOST_DRAWN]})
@@ -70,7 +71,8 @@ def _candidates(shown: Scene) -> list[Settings]:
     every = product(metrics, scalings, weights)
     return list(
         dict.fromkeys(
-            (metric, "minmax" if metric == "gower" else scaling, weight) for metric, scaling, weight in every
+            (metric, Choices(metric=metric, scaling=scaling).scaling_used, weight)
+            for metric, scaling, weight in every
         )
     )
 
@@ -101,7 +103,8 @@ def _label(settings: Settings) -> str:
 
 def _entry(shown: Scene, rank: int, settings: Settings, curve: ErrorCurve) -> None:
     changes = dict(zip(_NAMES, settings, strict=True)) | {"k": curve.best_k}
-    in_use = all(getattr(shown.choices, name) == value for name, value in changes.items())
+    choices = shown.choices
+    in_use = (choices.metric, choices.scaling_used, choices.weights, choices.k) == (*settings, curve.best_k)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
             f"**{rank}. {_label(settings)}**  \n{reading(curve, curve.best_k)} at k = {curve.best_k}",

@@ -11,10 +11,11 @@ from knnviz.data.cells import cell_text
 from knnviz.errors import counted
 from knnviz.figures.mistakes import confusion_figure, fit_figure, shown_classes
 from knnviz.ui import grids, scoring, state, words
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 from knnviz.ui.scene import Scene
 
 _HEIGHT = "clamp(320px, 100vh - 330px, 45vw)"
+_ANY_OTHER = -1
 
 
 def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
@@ -46,14 +47,20 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
     with right:
         words.lead(f"{title}, at k = {k}")
         words.small(
-            ("Click a cell of the matrix to list its rows. " if held_out.labels is not None else "")
+            (
+                "Click a cell of the matrix to list its rows, and again for all mistakes. "
+                if held_out.labels is not None
+                else ""
+            )
             + "Click a row to open it in Explore."
         )
         _rows(shown, held_out, listed[:5000])
 
 
 def _pick(shown: Scene, held_out: Predictions, point: dict[str, Any]) -> None:
-    st.session_state.cell = shown.data.digest, *shown_classes(held_out)[[point["y"], point["x"]]]
+    cell = shown.data.digest, *np.append(shown_classes(held_out), _ANY_OTHER)[[point["y"], point["x"]]]
+    if st.session_state.pop("cell", None) != cell:
+        st.session_state.cell = cell
 
 
 def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
@@ -61,8 +68,11 @@ def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
     if digest != shown.data.digest or held_out.labels is None:
         wrong = np.flatnonzero(held_out.actual != held_out.predicted)
         return wrong, f"{counted(len(wrong), 'row')} of {len(held_out.rows):,} predicted wrongly"
-    inside = np.flatnonzero((held_out.actual == actual) & (held_out.predicted == predicted))
     was, called = (cell_text(held_out.labels[i]) for i in (actual, predicted))
+    matches = held_out.predicted == predicted
+    if predicted == _ANY_OTHER:
+        matches, called = ~np.isin(held_out.predicted, shown_classes(held_out)), "any other class"
+    inside = np.flatnonzero((held_out.actual == actual) & matches)
     return inside, f"{counted(len(inside), 'row')} of {was} predicted as {called}"
 
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from knnviz.analysis.curve import ErrorCurve
 from knnviz.analysis.explanation import explain_query
-from knnviz.analysis.plane import row_values, typical_row
 from knnviz.analysis.predictions import predict_rows
-from knnviz.data.cells import cell_text, rounded
+from knnviz.analysis.rows import row_values, typical_row
+from knnviz.data.cells import cell_text, percent, rounded
 from knnviz.data.loading import ReadOptions
 from knnviz.data.matching import read_like
 from knnviz.engine.features import code_features
@@ -62,7 +62,7 @@ def _typed_row(shown: Scene, k: int) -> None:
         shares = why.votes[why.votes > 0].sort_values(ascending=False, kind="stable")
         words.small(
             "Shares of the vote: "
-            + ", ".join(f"{cell_text(label)} {share:.0%}" for label, share in shares.items())
+            + ", ".join(f"{cell_text(label)} {percent(share)}" for label, share in shares.items())
         )
     near = why.neighbors.drop(columns="target")
     grids.show(

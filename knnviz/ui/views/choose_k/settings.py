@@ -6,7 +6,7 @@ from knnviz.analysis.scores import scorings_for
 from knnviz.ui import controls, state
 from knnviz.ui.choices import IRIS_SPLIT, OPTIONS
 from knnviz.ui.scene import Scene
-from knnviz.ui.views.explore import columns_switch
+from knnviz.ui.views.columns_switch import columns_switch
 
 _ROW_ORDER = ("row order",)  # No column can have this name.
 

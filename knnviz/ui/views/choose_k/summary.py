@@ -8,8 +8,8 @@ from knnviz.analysis import findings
 from knnviz.analysis.curve import ErrorCurve
 from knnviz.figures.curves import choice_figure
 from knnviz.ui import controls, scoring, state, words
+from knnviz.ui.chart import chart
 from knnviz.ui.choices import MOST_K
-from knnviz.ui.map.component import chart
 from knnviz.ui.scene import Scene
 
 _MOST_LISTED = 12
@@ -77,7 +77,8 @@ def _actions(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 kwargs={"max_k": further},
                 help="Score larger values of k too.",
             )
-    if curve.validation.sample or scoring.training_sample(shown) or shown.choices.every_row:
+    sampled = curve.validation.sample or scoring.training_sample(shown) or scoring.test_sample(shown)
+    if sampled or shown.choices.every_row:
         controls.switch(
             "Score every row", "every_row", "Large tables are scored on a sample unless you ask for all."
         )

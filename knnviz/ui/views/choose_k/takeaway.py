@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.analysis.curve import ErrorCurve
-from knnviz.ui import grids, script, sources, words
+from knnviz.ui import grids, script, words
 from knnviz.ui.every_row import every_row
 from knnviz.ui.scene import Scene
 
@@ -17,7 +17,7 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
             "This script gives the numbers on this page."
             + (" Run it beside your file." if shown.is_private else "")
         )
-        st.code(script.write(shown, curve, k, sources.load_call()), wrap_lines=True)
+        st.code(script.write(shown, curve, k, script.load_call()), wrap_lines=True)
     with right:
         words.lead("The predictions")
         sampled = curve.validation.sample is not None

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.data.dataset import Dataset, Role, holds_numbers
-from knnviz.ui import controls, sources, state
+from knnviz.ui import controls, sources, state, words
 
 _NO_TARGET = ("no target",)  # No column can have this name.
 
@@ -35,6 +35,7 @@ def editor(data: Dataset) -> None:
         disabled=["Column", "Gaps"],
         alt="Each column's role, kind and gaps",
         column_config={
+            "Column": config.TextColumn(width=min(220, 40 + 7 * max(map(len, data.table)))),
             "Role": config.SelectboxColumn(options=get_args(Role), required=True, help=roles),
             "Kind": config.SelectboxColumn(
                 options=["number", "category"],
@@ -49,7 +50,7 @@ def editor(data: Dataset) -> None:
             ),
         },
     )
-    st.caption("Double-click a role or a kind to change it, or type in values that stand for a gap.")
+    words.small("Double-click a role or a kind to change it, or type in values that stand for a gap.")
 
 
 def _apply(data: Dataset, changed_rows: dict[int, dict[str, Any]]) -> None:

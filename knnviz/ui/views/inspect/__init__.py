@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from knnviz.errors import InputError, counted
+from knnviz.errors import counted
 from knnviz.ui import controls, words
 from knnviz.ui.choices import OPTIONS
+from knnviz.ui.guard import guarded
 from knnviz.ui.views.inspect import case, changes, checks
 from knnviz.ui.views.inspect.case import Case
 
@@ -35,11 +36,8 @@ def render() -> None:
     tabs = st.tabs(list(_TABS), default=_opening_tab(shown), key=_tabs_key(shown), on_change="rerun")
     for tab, show in zip(tabs, _TABS.values(), strict=True):
         if tab.open:
-            with tab:
-                try:
-                    show(shown)
-                except InputError as error:
-                    words.error(str(error))
+            with tab, guarded():
+                show(shown)
 
 
 def _tabs_key(shown: Case) -> str:
@@ -67,7 +65,7 @@ def _sample_switch(shown: Case) -> None:
 
 def _basis(shown: Case) -> str:
     distance, rows = shown.scene.choices.distance, counted(len(shown.report.features), "row")
-    scaling = _SCALINGS["minmax" if distance.metric == "gower" else distance.scaling]
+    scaling = _SCALINGS[distance.scaling]
     measure = (
         f"{OPTIONS['metric'][distance.metric]} distance on {counted(len(shown.columns), 'column')}, {scaling}"
     )

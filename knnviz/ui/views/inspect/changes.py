@@ -11,7 +11,7 @@ from knnviz.analysis.scores import format_error
 from knnviz.errors import InputError, counted
 from knnviz.figures.curves import overlay_figure
 from knnviz.ui import grids, scoring, words
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 from knnviz.ui.views.inspect.case import Case
 from knnviz.ui.waiting import waiting
 

@@ -9,11 +9,11 @@ from knnviz.analysis.inspection.duplicates import NEAR_RATIO
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.targets import SUSPECT_CHANCE, SUSPECT_MISSES
 from knnviz.analysis.scores import SCORE_NAMES, format_error
-from knnviz.data.cells import cell_text, rounded
+from knnviz.data.cells import cell_text, percent, rounded
 from knnviz.engine.outliers import OUTLIER_FACTOR, OUTLIER_NEIGHBOURS
 from knnviz.figures.findings import column_figure, overlap_figure
 from knnviz.ui import scoring, words
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 from knnviz.ui.views.inspect import rows
 from knnviz.ui.views.inspect.case import Case
 from knnviz.ui.waiting import waiting
@@ -38,8 +38,8 @@ def suspect_labels(shown: Case) -> None:
         columns = {
             "Label": found["label"].map(cell_text),
             "Suggested": found["suggested"].map(cell_text),
-            "Chance wrong": found["score"].map("{:.0%}".format).replace("100%", "over 99%"),
-            "Neighbours agreeing": found["agreeing"].map("{:.0%}".format),
+            "Chance wrong": found["score"].clip(upper=0.999).map(percent),
+            "Neighbours agreeing": found["agreeing"].map(percent),
         }
     rows.render(shown, "suspect_labels", pd.DataFrame(columns), rule, "No label is suspect.")
 

@@ -11,7 +11,7 @@ from knnviz.data.cells import cell_text, rounded
 from knnviz.figures import theme
 from knnviz.figures.findings import pictures_figure
 from knnviz.ui import grids, words
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 from knnviz.ui.views.inspect.case import Case
 
 MOST_COLUMNS = 40
@@ -56,6 +56,7 @@ def _table(texts: pd.DataFrame, near: pd.Series, shades: np.ndarray) -> None:
     styles[0] = [f"background-color: {theme.faint(theme.ACCENT)}"] * table.shape[1]
     st.dataframe(
         table.style.apply(lambda _: np.array(styles), axis=None),
+        column_config=grids.widths(table),
         hide_index=True,
         row_height=24,
         height=36 + 24 * len(table),

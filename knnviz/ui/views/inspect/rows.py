@@ -12,7 +12,7 @@ from knnviz.analysis.inspection.cleaning import Exclude, Relabel, name_rows
 from knnviz.errors import counted
 from knnviz.figures.findings import MOST_POINTS, findings_map
 from knnviz.ui import words
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 from knnviz.ui.views.inspect import evidence
 from knnviz.ui.views.inspect.case import Case
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from knnviz.errors import InputError
 from knnviz.ui import controls, words
+from knnviz.ui.guard import guarded
 from knnviz.ui.views.learn import dimensions, flexibility, nearness, steps, tradeoff
 
 _STYLE = Path(__file__).with_name("style.css")
@@ -57,7 +57,5 @@ def _picker(name: str) -> None:
 
 @st.fragment
 def _lesson(name: str) -> None:
-    try:
+    with guarded():
         LESSONS[name].render()
-    except InputError as error:  # A fragment reruns outside the page's own guard.
-        words.error(str(error))

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knnviz.ui.map.component import chart
+from knnviz.ui.chart import chart
 
 # The height of all that is not the figure, and of a line of code, in pixels.
 _AROUND, _CODE_LINE = 302, 27
@@ -23,7 +23,7 @@ class Lesson:
 
 def layout(*widths: int) -> tuple[DeltaGenerator, list[DeltaGenerator]]:
     """A stage, and below it a place for each control. The stage is filled last, from their values."""
-    stage = st.container(key="learn_stage", gap="xsmall")
+    stage = st.container(gap="xsmall")
     with st.container(key="learn_controls"):
         return stage, list(st.columns(widths, gap="large", vertical_alignment="center"))
 
