@@ -7,7 +7,7 @@ run: .venv/to-run
 	$(BIN)/knnviz $(ARGS)
 
 test: .venv/to-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 check: .venv/to-check
 	$(BIN)/ruff check .

@@ -63,5 +63,10 @@ def first_query(positions: np.ndarray, target: Target | None) -> list[float]:
     merit = -np.abs(found.distances[:, 0] - 0.07) - 0.05 * np.hypot(*(places - np.median(points, axis=0)).T)
     if target:
         merit += 0.04 * (np.ptp(target.classes[rows][found.rows], axis=1) > 0)
-    place, digits = low + places[merit.argmax()] * sizes, 2 - np.floor(np.log10(sizes)).astype(int)
+    return rounded_place(low, sizes, places[merit.argmax()])
+
+
+def rounded_place(low: np.ndarray, sizes: np.ndarray, shares: np.ndarray) -> list[float]:
+    """The place at these shares of a box, with just the digits that its size calls for."""
+    place, digits = low + shares * sizes, 2 - np.floor(np.log10(np.where(sizes > 0, sizes, 1))).astype(int)
     return [round(float(value), int(count)) for value, count in zip(place, digits, strict=True)]

@@ -16,6 +16,7 @@ def chart(
     description: str,
     *,
     height: int | str = 360,
+    least_width: int = 1,
     on_click: Callable[[dict[str, Any]], None] | None = None,
     on_lasso: Callable[[list[Any]], None] | None = None,
 ) -> None:
@@ -35,6 +36,7 @@ def chart(
         "figure": json.loads(figure.to_json()),
         "description": description,
         "height": f"{height}px" if isinstance(height, int) else height,
+        "leastWidth": least_width,
         "events": [event for event in handlers if handlers[event]],
     }
     mount(key, data, **callbacks)

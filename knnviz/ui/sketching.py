@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from knnviz.analysis.opening import rounded_place
 from knnviz.data.cells import cell_text
 from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
@@ -39,6 +40,7 @@ def pad(sketch: Sketch) -> dict[str, Any]:
         ],
         "takesValue": sketch.labels is None and sketch.table.shape[1] == 3,
         "bounds": sketch.bounds.tolist(),
+        "start": rounded_place(sketch.bounds[0], np.ptp(sketch.bounds, axis=0), np.array([0.46, 0.43])),
         "canUndo": bool(sketch.before),
         "canRedo": bool(sketch.after),
         "applied": st.session_state.get("strokes_applied", 0),

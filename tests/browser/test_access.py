@@ -23,7 +23,7 @@ def test_axe_finds_nothing_in_our_markup_and_every_page_draws_without_webgl(visi
         assert found.violations_count == 0, found.generate_report()
 
 
-def test_fingers_place_drag_and_pinch(explore):
+def test_fingers_and_keys_work_the_map_and_a_sketch(explore):
     shown = explore("?data=moons", size=(820, 1180), has_touch=True)
     fingers = shown.page.context.new_cdp_session(shown.page)
 
@@ -38,6 +38,16 @@ def test_fingers_place_drag_and_pinch(explore):
     assert shown.query() == pytest.approx([-1, -1], abs=0.02)
     stroke([shown.pixel(-1, -1)], [shown.pixel(0, 0)], [shown.pixel(1, 0.5)])
     assert shown.query() == pytest.approx([1, 0.5], abs=0.02)
+    box = shown.part("curve").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + 20
+    stroke([(x, y)], [(x, y - 30)], [(x, y - 60)])  # A swipe to scroll.
+    assert shown.k() == 5
+    shown.page.get_by_role("button", name="Sketch").click()
+    with shown.changing():
+        shown.page.get_by_role("button", name="Start from these points").click()
     (x, y), wide = shown.pixel(0, 0), np.ptp(shown.ranges()[0])
     stroke([(x - 30, y), (x + 30, y)], [(x - 60, y), (x + 60, y)])
     assert np.ptp(shown.ranges()[0]) == pytest.approx(wide / 2, rel=0.05)
+    with shown.changing():  # The pinch drew nothing, and the keyboard adds one point.
+        shown.part("surface").press("Enter")
+    expect(shown.part("plot").locator(".point")).to_have_count(201)

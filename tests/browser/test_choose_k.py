@@ -49,6 +49,7 @@ def test_a_cell_lists_its_rows_and_opens_them(visit):
     idle(page)
     box = page.locator('[data-testid="stDataFrame"]').bounding_box()
     page.mouse.click(box["x"] + 120, box["y"] + 35 + 28 * 1.5)
+    page.get_by_role("button", name=f"Open row {rows[1]} in Explore").click()
     expect(Explore(page).part("name")).to_contain_text(f"Row {rows[1]},")
 
 

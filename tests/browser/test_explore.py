@@ -36,8 +36,10 @@ def test_the_first_screen_shows_everything_without_scrolling(explore):
     assert shown.highlighted() == nearest(SEPALS, shown.query(), 5)
     expect(shown.part("verdict")).to_have_text("3 of 5 are versicolor: 60%")
     expect(shown.part("regions")).to_have_attribute("data-regions", re.compile("^5 "))
-    for part in ("slider", "surface", "bars", "rows", "curve"):
-        expect(shown.part(part)).to_be_in_viewport(ratio=1)
+    for width, height in ((1366, 768), (1280, 720), (1024, 768)):
+        shown.page.set_viewport_size({"width": width, "height": height})
+        for part in ("slider", "surface", "bars", "rows", "curve", "notes"):
+            expect(shown.part(part)).to_be_in_viewport(ratio=1)
     assert shown.part("plot").locator(".point").count() == 150
 
 

@@ -43,8 +43,10 @@ def test_the_first_lesson_opens_drawn_and_steps_through_its_code(learn):
     assert lesson.page.url.endswith("/learn?lesson=steps")
     for code in CODE.values():
         expect(lesson.page.locator(".kv-code")).to_have_text(code)
-        lesson.press("Step", "ArrowRight")
+        lesson.page.keyboard.press("PageDown")
     lesson.shows("KNN is lazy", "from_query")
+    lesson.page.set_viewport_size({"width": 1024, "height": 768})
+    expect(lesson.page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
     point = lesson.plot.locator(".subplot.xy .scatterlayer .trace").last.locator(".point").nth(6)
     lesson.press("Step", "Home")
     lesson.shows("neighbours of row 0", "(10,)")

@@ -12,6 +12,7 @@ _LOADER = """
 export default function (component) {
   // Holds the room while Plotly loads, so that the page does not jump.
   component.parentElement.style.minHeight = component.data.height;
+  component.parentElement.toggleAttribute("data-kv-awaited", Boolean(component.data.kind));
   const loaded = import(new URL("knnviz/assets/mount.js", location.href));
   loaded.then((module) => module.mount(component)).catch((error) => {
     console.error(error);

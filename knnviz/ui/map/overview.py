@@ -16,6 +16,7 @@ from knnviz.ui.map.styles import row_styles, value_range
 
 # Small values of k have the most ragged regions, so they get a finer grid of their own.
 _FINE_K = 25
+_MOST_NUMBERED = 15
 
 
 def overview(board: Board) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def overview(board: Board) -> dict[str, Any]:
         # Where the picture leaves columns out, a real row makes a better start than a made-up query.
         "start": start if plane.is_whole else None,
         "startRow": int(np.hypot(*((positions - start) / plane.units).T).argmin()),
+        "numbered": len(positions) <= _MOST_NUMBERED and not board.data.identifier,
         "styles": styles,
         "scale": [board.data.target, *map(rounded, value_range(board))] if regression else None,
         "target": board.data.target,

@@ -16,8 +16,8 @@ _PCA = ("principal components",)
 
 def render() -> None:
     sketch = sketching.shown()
-    bar = st.container(horizontal=True, vertical_alignment="bottom")
-    x, y, columns, more = (bar.container(width=width) for width in (245, 245, 290, 185))
+    bar = st.container(key="explore_bar", horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    x, y, columns, more = (bar.container() for _ in range(4))
     if sketch and not len(sketch.table):
         for column, label, name in zip((x, y), ("Across", "Up"), sketch.table, strict=False):
             column.selectbox(label, [name], disabled=True)

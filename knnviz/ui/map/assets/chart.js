@@ -9,11 +9,22 @@ export class Chart {
     this.downloads = html("span", { class: "kv-downloads" });
     this.root = html("div", { class: "kv kv-chart" }, this.plot, this.downloads);
     parent.append(this.root);
-    this.resizing = new ResizeObserver(() => this.plot.layout && this.root.clientWidth && Plotly.Plots.resize(this.plot));
+    this.resizing = new ResizeObserver(() => this.plot.layout && this.root.clientWidth && (this.fit(), Plotly.Plots.resize(this.plot)));
     this.resizing.observe(this.root);
+    // Plotly takes a swipe that scrolls the page for a click, and leaves a finger's tooltip up.
+    this.root.addEventListener("pointerdown", () => (this.scrolling = false), true);
+    this.root.addEventListener("pointercancel", () => (this.scrolling = true), true);
+    this.root.addEventListener("touchend", () => this.scrolling && setTimeout(() => Plotly.Fx.unhover(this.plot)), true);
   }
 
-  async show({ name, figure, description, height, events }, report) {
+  /** A figure that needs more width than there is gets it, and is shrunk as a whole. */
+  fit() {
+    const scale = Math.min(1, this.root.clientWidth / this.leastWidth) || 1;
+    const size = `${100 / scale}%`;
+    Object.assign(this.plot.style, { width: size, height: size, transform: scale < 1 ? `scale(${scale})` : "" });
+  }
+
+  async show({ name, figure, description, height, leastWidth, events }, report) {
     const { plot, root } = this;
     const theme = themeOf(root);
     const drawing = JSON.stringify([figure, theme, height]);
@@ -22,6 +33,8 @@ export class Chart {
     const first = !this.drawing;
     this.drawing = drawing;
     root.style.height = height;
+    this.leastWidth = leastWidth;
+    this.fit();
     plot.setAttribute("aria-label", description);
     const { data, layout } = structuredClone(figure);
     layout.font = { color: theme.ink, family: theme.font, size: 13, ...layout.font };
@@ -35,7 +48,7 @@ export class Chart {
     if (!first) return;
     this.downloads.append(...downloadButtons(name, () => figurePicture(plot, themeOf(root))));
     if (events.includes("click")) {
-      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => this.report("click", { x, y, customdata }));
+      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => this.scrolling || this.report("click", { x, y, customdata }));
     }
     if (events.includes("lasso")) {
       plot.on("plotly_selected", (event) => event?.lassoPoints && this.report("lasso", event.points.map((point) => point.customdata)));

@@ -13,7 +13,13 @@ export class Curve {
       const k = Math.round(low + ((x - MARGIN.l) / this.width) * (high - low));
       onPick(Math.min(Math.max(k, 1), this.curve.readings.length));
     };
-    draggable(part.curve, (start) => (this.curve.figure ? (pick(start), { move: pick, end: onDone }) : null));
+    draggable(part.curve, (start, { pointerType }) => {
+      if (!this.curve.figure) return null;
+      const finger = pointerType === "touch"; // It may only mean to scroll.
+      if (!finger) pick(start);
+      const move = ([x, y]) => (!finger || Math.abs(x - start[0]) > Math.abs(y - start[1])) && pick([x]);
+      return { move, end: (place, moved) => (moved || pick(start), onDone()) };
+    });
   }
 
   draw(curve, theme) {
@@ -26,7 +32,7 @@ export class Curve {
     [this.range, this.width] = [[...layout.xaxis.range], width - MARGIN.l - MARGIN.r];
     layout.xaxis.automargin = layout.yaxis.automargin = false;
     delete layout.yaxis.title; // The reading above the curve names it.
-    Object.assign(layout.legend, { font: { size: 12 } });
+    Object.assign(layout.legend, { font: { size: width < 360 ? 10 : 12 }, xref: "container", yref: "container", yanchor: "top" });
     const font = { color: theme.ink, family: theme.font, size: 11 };
     Plotly.react(part.curvePlot, data, { ...layout, width, height, margin: MARGIN, font }, { staticPlot: true });
     Object.assign(part.cursor.style, { top: `${MARGIN.t}px`, bottom: `${MARGIN.b}px` });

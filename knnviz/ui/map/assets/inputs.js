@@ -1,5 +1,6 @@
 /** What the visitor's hands do to the map. */
 
+import { anchor } from "./marks.js";
 import { draggable, placeIn } from "./pointer.js";
 
 const POINT_REACH = { mouse: 7, other: 14 };
@@ -23,10 +24,12 @@ function listenToPointer(map) {
 
   draggable(surface, (start, event) => {
     if (!map.scene) return null;
-    if (map.pad.drawing) return map.pad.begin(start);
+    const pan = (place, previous) => map.moveView((view) => view.pan(place[0] - previous[0], place[1] - previous[1]));
+    if (map.pad.drawing) return { pinch: zoom, ...(map.pad.begin(start) ?? { move: pan }) };
     if (onQuery(start)) {
       map.select({ row: null });
-      return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: () => map.keep() };
+      const keep = () => map.keep();
+      return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: keep, cancel: keep, pinch: zoom };
     }
     const end = (place, moved) => {
       if (moved) return;
@@ -35,8 +38,7 @@ function listenToPointer(map) {
       else if (map.scene.canQuery) map.select({ row: null, query: map.view.toRounded(start) });
       map.keep();
     };
-    const move = (place, previous) => map.moveView((view) => view.pan(place[0] - previous[0], place[1] - previous[1]));
-    return { move, end, pinch: zoom };
+    return { move: pan, end, pinch: zoom };
   });
   surface.addEventListener("pointermove", (event) => {
     if (!map.scene || event.buttons) return;
@@ -102,6 +104,9 @@ function onKey(map, event) {
   const typing = event.target.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])");
   if (map.pad.settings && !typing && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
     return map.pad.send({ tool: event.shiftKey ? "redo" : "undo" });
+  }
+  if (map.scene && map.pad.drawing && event.key === "Enter" && event.target === map.part.surface) {
+    return map.pad.press(map.view.toPixel(anchor(map.scene, map.focus, null, map.k)), map.queryPixel());
   }
   const elsewhere = event.target !== document.body && event.target !== map.part.surface;
   if (!map.scene?.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;

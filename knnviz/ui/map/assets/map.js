@@ -83,8 +83,7 @@ export class NeighbourMap {
     const { part } = this;
     // A sketch keeps its view, its query and, until new ones come, its regions, so that a stroke moves nothing else.
     const sketching = Boolean(this.pad.settings) && scene.frame === this.scene?.frame;
-    if (this.pad.settings) scene.bounds = this.pad.settings.bounds;
-    if (sketching) scene.start = this.scene.start ?? scene.start;
+    if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && scene.hasRegions && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
     Object.assign(this, { scene, ask, hovered: null, cards: new Map(), queryCard: null });

@@ -5,6 +5,8 @@ import { markerRadius } from "./points.js";
 
 const MOST_NUMBERS = 40;
 
+const lettering = ({ ink, paper }) => ({ fill: ink, "text-anchor": "middle", stroke: paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" });
+
 /** Of a list, the first `sure` rows have a whole vote at k, and those up to `end` share the rest. */
 export function voters({ rows, tied, lastVotes }, k) {
   const last = Math.min(k, rows.length);
@@ -30,7 +32,10 @@ export function selectionMarks(view, theme, focus, list, card, k) {
   const place = anchor(scene, focus, card, k);
   const from = view.toPixel(place);
   const radius = Math.max(4.5, markerRadius(scene.drawn.length));
-  const marks = list ? neighbourMarks(view, theme, from, list, k, radius) : [];
+  const names = scene.numbered ? Array.from(scene.drawn, (row) => [row, view.ofRow(row)[0], view.ofRow(row)[1] + 16]) : [];
+  const marks = list ? neighbourMarks(view, theme, from, list, k, radius, names.map(([, ...at]) => at)) : [];
+  const font = { ...lettering(theme), "font-size": 12 };
+  marks.push(...names.map(([row, x, y]) => svg("text", { x, y: y + 6, ...font }, `Row ${row}`)));
   const last = card && Math.min(k, card.rows.length) - 1;
   if (card && scene.shape) {
     const paint = { fill: theme.ink, "fill-opacity": 0.06, stroke: theme.ink, "stroke-opacity": 0.65, "stroke-width": 1.25 };
@@ -47,7 +52,7 @@ export function queryMark(view, theme, [x, y], predicted) {
   return marker({ colour, symbol: "star" }, x, y, 13, edge);
 }
 
-function neighbourMarks(view, theme, from, list, k, radius) {
+function neighbourMarks(view, theme, from, list, k, radius, obstacles) {
   const { styles, style } = view.scene;
   const { sure, end } = voters(list, k);
   const [paths, points, labels, taken] = [["", ""], [], [], [from]];
@@ -62,12 +67,11 @@ function neighbourMarks(view, theme, from, list, k, radius) {
     taken.push(to);
   }
   for (let i = 0; i < Math.min(end, MOST_NUMBERS); i++) {
-    const at = freeSpot(from, taken[i + 1], size + 9, taken);
+    const at = freeSpot(from, taken[i + 1], size + 9, [...taken, ...obstacles]);
     if (!at) continue;
     taken.push([at[0] - 5, at[1]], [at[0] + 5, at[1]]); // A number is wider than a marker.
-    const halo = { stroke: theme.paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" };
-    const font = { fill: theme.ink, "font-size": 13, "font-weight": 700, "text-anchor": "middle" };
-    labels.push(svg("text", { x: at[0], y: at[1] + 4.5, ...halo, ...font }, i < sure ? `${i + 1}` : `${sure + 1}=`));
+    const font = { ...lettering(theme), "font-size": 13, "font-weight": 700 };
+    labels.push(svg("text", { x: at[0], y: at[1] + 4.5, ...font }, i < sure ? `${i + 1}` : `${sure + 1}=`));
   }
   const stroke = { stroke: theme.ink, "stroke-opacity": end > 30 ? 0.35 : 0.75, "stroke-width": end > 30 ? 1 : 1.5 };
   return [svg("path", { d: paths[0], ...stroke }), svg("path", { d: paths[1], ...stroke, "stroke-dasharray": "4 3" }), ...points, ...labels];

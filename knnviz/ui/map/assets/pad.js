@@ -3,7 +3,7 @@
 import { html, marker, svg, swatch } from "./dom.js";
 
 const TOOLS = {
-  add: ["Add", "Click to add a point, or drag to paint a cloud."],
+  add: ["Add", "Click to add a point, or drag to paint a cloud. Enter adds one at the query."],
   move: ["Move", "Drag a point."],
   relabel: ["Relabel", "Click or sweep over points to give them the chosen target."],
   erase: ["Erase", "Click or sweep over points to remove them."],
@@ -120,7 +120,15 @@ export class Pad {
       if (tool === "move") step(pixel);
       this.map.redraw();
     };
-    return { move, end: () => this.send(stroke) };
+    const cancel = () => ((this.ghosts = this.ghosts.filter((ghost) => ghost !== stroke)), this.map.redraw());
+    return { move, cancel, end: () => this.send(stroke) };
+  }
+
+  /** The keyboard's stroke: on the selection, which a move takes to the query. */
+  press(selection, query) {
+    const gesture = this.begin(selection);
+    if (chosen.tool === "move") gesture?.move(query);
+    gesture?.end();
   }
 
   marks(view, theme) {

@@ -9,15 +9,21 @@ export function placeIn(element, event) {
 
 /**
  * On a press, `begin(place, event)` may return handlers: `move(place, previous)` once the pointer has left
- * the spot, `end(place, moved)` on release, and `pinch(factor, place)` if a second finger joins.
+ * the spot, and `end(place, moved)` on release. If a second finger joins, or the page scrolls instead, it gets
+ * `cancel()` and then only `pinch(factor, place)`.
  */
 export function draggable(element, begin) {
   const down = new Map();
   let gesture, moved;
+  const cancel = () => {
+    gesture.cancel?.();
+    gesture = { pinch: gesture.pinch };
+  };
   element.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     const place = placeIn(element, event);
     if (!down.size) [gesture, moved] = [begin(place, event), false];
+    else cancel();
     if (!gesture) return;
     down.set(event.pointerId, place);
     element.setPointerCapture(event.pointerId);
@@ -31,11 +37,13 @@ export function draggable(element, begin) {
     down.set(event.pointerId, place);
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
     if (other) gesture.pinch?.(apart(place, other) / apart(previous, other) || 1, other);
-    else gesture.move(place, previous);
+    else gesture.move?.(place, previous);
   });
   for (const type of ["pointerup", "pointercancel"]) {
     element.addEventListener(type, (event) => {
-      if (down.delete(event.pointerId) && !down.size) gesture.end(placeIn(element, event), moved || type === "pointercancel");
+      if (!down.delete(event.pointerId)) return;
+      if (type === "pointercancel") cancel();
+      if (!down.size) gesture.end?.(placeIn(element, event), moved);
     });
   }
 }

@@ -46,14 +46,8 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
         listed, title = _in_cell(shown, held_out)
     with right:
         words.lead(f"{title}, at k = {k}")
-        words.small(
-            (
-                "Click a cell of the matrix to list its rows, and again for all mistakes. "
-                if held_out.labels is not None
-                else ""
-            )
-            + "Click a row to open it in Explore."
-        )
+        if held_out.labels is not None:
+            words.small("Click a cell of the matrix to list its rows, and again to list all mistakes.")
         _rows(shown, held_out, listed[:5000])
 
 
@@ -84,9 +78,14 @@ def _rows(shown: Scene, held_out: Predictions, listed: np.ndarray) -> None:
         on_select="rerun",
         selection_mode="single-cell",
         row_height=28,
-        height=min(360, 38 + 28 * len(table)),
+        height=min(310, 38 + 28 * len(table)),
         alt="Held-out rows",
     )
-    if cells := picked.selection.cells:
-        state.update(row=int(table.index[cells[0][0]]))
+    # A selection also follows the arrow and Tab keys, so it must not change the page by itself.
+    row = int(table.index[cells[0][0]]) if (cells := picked.selection.cells) else None
+    label, help = f"Open {'a row' if row is None else f'row {row}'} in Explore", "Click a row above first."
+    if st.button(
+        label, key="open_row", disabled=row is None, help=help if row is None else "See its neighbours."
+    ):
+        state.update(row=row)
         st.switch_page(st.session_state.pages["explore"])

@@ -12,6 +12,7 @@ from knnviz.ui.chart import chart
 
 # The height of all that is not the figure, and of a line of code, in pixels.
 _AROUND, _CODE_LINE = 302, 27
+_LEAST_WIDTH = 1200
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ def show(
     if code:
         st.html(f'<pre class="kv-code">{escape(code)}</pre>')
         around += 20 + _CODE_LINE * len(code.splitlines())
-    chart(figure, f"lesson_{name}", description, height=f"max(260px, 100vh - {around}px)", **events)
+    height = f"clamp(260px, 100vh - {around}px - var(--kv-wrapped, 0px), 52vw)"
+    chart(figure, f"lesson_{name}", description, height=height, least_width=_LEAST_WIDTH, **events)
     first, *rest = map(escape, filter(None, sentences))
     st.html(f'<p class="kv-say" aria-live="polite"><b>{first}</b> {" ".join(rest)}</p>')

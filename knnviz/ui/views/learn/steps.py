@@ -17,9 +17,14 @@ _EXAMPLE = "2 2 ?\n1 1 apple\n2 3 apple\n4 2 pear\n2 0 apple\n5 4 pear\n3 5 pear
 
 
 def _render() -> None:
-    stage, (first, second, third) = slide.layout(12, 6, 5)
+    stage, (turn, first, second, third) = slide.layout(5, 10, 5, 6)
     titles = {name: f"{i + 1}: {step.title}" for i, (name, step) in enumerate(STEPS.items())}
-    help = "One line of NumPy at a time. Click the handle, then use the arrow keys."
+    with turn, st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.button(
+            "Back", on_click=_turn, args=[-1], shortcut="PageUp", help="Or Page Up, as a clicker sends."
+        )
+        st.button("Next", on_click=_turn, args=[1], shortcut="PageDown", help="Or Page Down.")
+    help = "One line of NumPy at a time."
     step = first.select_slider(
         "Step", list(titles), format_func=titles.__getitem__, help=help, **slide.kept("step")
     )
@@ -37,6 +42,12 @@ def _render() -> None:
         slide.show(
             step_figure(working, step), "steps", description, sentences, working.code[step], on_click=_choose
         )
+
+
+def _turn(by: int) -> None:
+    names, key = list(STEPS), slide.kept("step")["key"]
+    at = names.index(st.session_state.get(key, names[0])) + by
+    st.session_state[key] = names[min(max(at, 0), len(names) - 1)]
 
 
 def _points() -> exercise.Exercise:
@@ -64,6 +75,7 @@ def _typed() -> exercise.Exercise:
     """While the text cannot be read, it stays as typed, and the last exercise that could be stays on show."""
     help = "A point a line: one to three numbers, then its class. Give the class ? to a point to classify."
     text = st.text_area("Numbers, then a class", _EXAMPLE, 190, 2000, help=help, **slide.kept("typed"))
+    st.button("Apply", help="Or Ctrl+Enter.")  # Leaving the box is what applies it.
     try:
         points = exercise.typed(text)
         work_through(points, 0, 1)
