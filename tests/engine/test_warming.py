@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -35,4 +36,13 @@ def test_the_server_can_listen_before_the_engine_loads():
     code = "import sys, knnviz.ui.shell; sys.exit(bool({'numba', 'sklearn'} & set(sys.modules)))"
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=starting.kernels.FOLDER.parents[2]).returncode == 0
+    )
+
+
+def test_kernels_work_with_nowhere_to_keep_them():
+    code = "from knnviz.engine.index import distinct_rows, np; print(*distinct_rows(np.ones((2, 1)))[1])"
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    root = starting.kernels.FOLDER.parents[2]
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=root, env=os.environ | nowhere) == b"0 0\n"
     )

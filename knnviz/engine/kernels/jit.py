@@ -23,7 +23,10 @@ whole: Any = np.int64
 def kernel(function: Function) -> Function:
     """Compile, on first use, a function that Python calls, and keep the result on disk."""
     function.__qualname__ += f"_{EDITION}"
-    return _compiler(cache=True, fastmath=False)(function)
+    try:
+        return _compiler(cache=True, fastmath=False)(function)
+    except RuntimeError:  # Numba has found no folder that it may write to.
+        return _compiler(fastmath=False)(function)
 
 
 def step(function: Function) -> Function:

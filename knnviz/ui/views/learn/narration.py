@@ -37,8 +37,7 @@ def _points(working: Working) -> list[str]:
     return [
         f"Which class do the neighbours of row {working.row} vote for?",
         f"X holds {working['n']} points of {counted(working['columns'], 'column')}, and y their classes.",
-        "Press Next to find out"
-        + (", or click another point." if working.exercise.asked is None else "."),
+        "Press Next to find out" + (", or click another point." if working.exercise.asked is None else "."),
     ]
 
 
