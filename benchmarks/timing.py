@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 
-def timed(work: Callable[[], Any], seconds: float = 1.0, most: int = 200) -> tuple[float, Any]:
+def timed(work: Callable[[], Any], seconds: float = 1.0, most: int = 2000) -> tuple[float, Any]:
     """The best time of as many runs as fit in `seconds`, and the result."""
     times: list[float] = []
     while sum(times) < seconds and len(times) < most:

@@ -69,9 +69,8 @@ class Validation:
         count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
         cells = len(self.features) * self.features.schema.prepared_width
         # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
-        brief = total * self.reach <= _FEW_NEIGHBOURS and (
-            cells <= _FEW_CELLS or total <= len(self.features) // 5
-        )
+        listed = total * max(self.reach, self.target.width)
+        brief = listed <= _FEW_NEIGHBOURS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
         folds: Iterable[Iterable[Batch]] = (self._fold(fold) for fold in range(count))
         if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
             folds = each(lambda fold: list(self._fold(fold)), count)

@@ -35,8 +35,11 @@ class Scene:
     choices: Choices
     # A sketch's classes keep their colours, whichever of them have been drawn so far.
     labels: tuple[object, ...] | None = None
+    # One of several that are being compared. Its results must not displace those of the scene in use.
+    rival: bool = False
 
     def remember(self, stage: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        stage = f"a rival's {stage}" if self.rival else stage
         return remember(stage, (self.data.digest, self.labels, key), compute, private=self.is_private)
 
     @property

@@ -10,7 +10,7 @@ from knnviz.engine.kernels.records import Cuts, Tree
 @inline
 def _widest_axis(points: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
     """The column in which a sample of the rows spreads most, and the share of them below the middle of it."""
-    sample, widest, most, middle = range(0, len(ids), max(1, len(ids) // 48)), 0, -1.0, 0.0
+    sample, widest, most, middle = range(0, len(ids), max(3, len(ids) // 48)), 0, -1.0, 0.0
     for axis in range(points.shape[1]):
         low = high = points[ids[0], axis]
         for i in sample:

@@ -138,6 +138,7 @@ export class NeighbourMap {
     if (!this.scene) return;
     this.kept.k = Math.min(Math.max(Math.round(k), 1), this.scene.maxK);
     this.redraw("ground");
+    this.draw(); // While waiting for the frame, rather than in it.
   }
 
   hover(row) {
@@ -208,7 +209,7 @@ export class NeighbourMap {
   draw() {
     const { part, scene, theme, dirty, k } = this;
     this.dirty = new Set();
-    if (this.closing.signal.aborted) return;
+    if (!dirty.size || this.closing.signal.aborted) return;
     if (dirty.has("points")) this.points.draw(view, theme);
     if (dirty.has("curve")) this.curve.draw(scene.curve, theme);
     if (dirty.has("ground")) this.drawGround();

@@ -1,5 +1,6 @@
 """Metrics, scalings and weightings, on identical folds."""
 
+from dataclasses import replace
 from itertools import product
 
 import streamlit as st
@@ -84,12 +85,9 @@ def _ranked(
     with waiting("Comparing the settings", parts=len(candidates)) as next_part:
         for settings in candidates:
             try:
-                ranked.append(
-                    (
-                        settings,
-                        scoring.curve(shown.with_choices(**dict(zip(_NAMES, settings, strict=True))), sample),
-                    )
-                )
+                scene = shown.with_choices(**dict(zip(_NAMES, settings, strict=True)))
+                rival = replace(scene, rival=scene.model_key != shown.model_key)
+                ranked.append((settings, scoring.curve(rival, sample)))
             except InputError as error:
                 words.small(f"{_label(settings)} is left out. {error}")
             next_part()
