@@ -8,14 +8,13 @@ from knnviz.engine.kernels.records import Found
 def blank(count: int, k: int, classes: int) -> Found:
     """Lists for a search to fill. Each query's tie has room for every class and its own row, and seldom touches it."""
     room = classes + 1 if classes else 0
+    starts = np.arange(0, count * room, room).repeat(2) if room else np.zeros(2 * count, np.int64)
     return Found(
         rows=np.empty((count, k), np.int64),
         distances=np.empty((count, k)),
         tied=np.empty((count, k), bool),
         edge_size=np.zeros(count, np.int64),
-        edge_spans=np.arange(count).repeat(2).reshape(-1, 2) * room
-        if room
-        else np.zeros((count, 2), np.int64),
+        edge_spans=starts.reshape(-1, 2),
         edge_classes=np.empty(count * room, np.int32),
         edge_sums=np.empty(count * room),
     )

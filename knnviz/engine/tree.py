@@ -62,19 +62,7 @@ def walk_places(tree: Tree, request: Request, chosen: np.ndarray) -> int:
     growth = (1 + 2.5 / k**0.5) ** ((2 if norm.fold == SQUARES else 1) / width) if width <= 6 else 1e30
     work = shortlist(len(tree.ids) + LANES)
     trail = Trail(np.empty(LANES), np.empty(8 * LANES), np.empty(8 * LANES, np.int64))
-    return walk(
-        tree,
-        copies,
-        norm,
-        askers,
-        chosen,
-        places.take(chosen, axis=0),
-        k,
-        growth,
-        work,
-        trail,
-        found,
-    )
+    return walk(tree, copies, norm, askers, chosen, places.take(chosen, 0), k, growth, work, trail, found)
 
 
 def _plant(points: np.ndarray) -> tuple[Tree, Cuts]:

@@ -65,3 +65,10 @@ def test_parquet_keeps_its_index_as_a_column():
     table = load(frame.to_parquet()).table
     assert table.to_dict("list") == {"tree": ["p", "q"], "size": [1.5, 2.5], "kind": ["a", "b"]}
     assert table.index.equals(pd.RangeIndex(2))
+
+
+def test_running_out_of_memory_is_not_called_damage(monkeypatch):
+    raw = pd.DataFrame({"a": [1.5, 2.5]}).to_parquet()
+    monkeypatch.setattr("pyarrow.parquet.ParquetFile.read", lambda file: bytes(2**60))
+    with pytest.raises(MemoryError):
+        load(raw)

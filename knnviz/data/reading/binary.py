@@ -58,7 +58,7 @@ def read_parquet(raw: bytes) -> pd.DataFrame:
 def _damage(kind: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the workbook library is not an Exception.
         raise InputError(f"The {kind} is damaged or has a password. Save it again, or as CSV.") from error
