@@ -72,3 +72,10 @@ def test_running_out_of_memory_is_not_called_damage(monkeypatch):
     monkeypatch.setattr("pyarrow.parquet.ParquetFile.read", lambda file: bytes(2**60))
     with pytest.raises(MemoryError):
         load(raw)
+
+
+def test_room_for_a_sheet_is_asked_for_before_the_library_would_abort(monkeypatch):
+    pd.DataFrame({"a": [1.5, 2.5]}).to_excel(saved := io.BytesIO(), index=False)
+    monkeypatch.setattr("knnviz.data.reading.binary._BYTES_A_CELL", 2**58)
+    with pytest.raises(MemoryError):
+        load(saved.getvalue())

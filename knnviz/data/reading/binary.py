@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -16,6 +17,7 @@ from knnviz.data.reading.wording import listed, quoted
 from knnviz.errors import InputError
 
 ZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+_BYTES_A_CELL = 64
 
 # The address of a cell with content. A cell that is only formatted closes itself with "/>".
 _ADDRESS = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
@@ -89,6 +91,8 @@ def _check_extent(part: IO[bytes]) -> None:
             limits.check_shape(rows - limits.MARGIN_ROWS, columns)
         except InputError as error:
             raise InputError(f"A sheet reaches row {rows:,} and column {columns:,}. {error}") from None
+    # The library ends the whole process if it is refused memory. NumPy, asked first, raises MemoryError.
+    np.empty((rows, columns, _BYTES_A_CELL), np.uint8)
 
 
 def _column_number(letters: bytes) -> int:

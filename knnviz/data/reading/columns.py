@@ -97,7 +97,7 @@ def _text_of(column: Column) -> pa.Array:
 
 def as_text(values: pd.Series) -> pa.Array:
     try:
-        return pa.array(values.astype("str").to_numpy(object), pa.string(), from_pandas=True)
+        return pa.chunked_array(values.astype("str")).cast(pa.string()).combine_chunks()
     except UnicodeError:
         return pa.array(values.map(ascii, na_action="ignore"), pa.string(), from_pandas=True)
 
