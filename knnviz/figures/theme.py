@@ -70,4 +70,5 @@ def titled(text: object, **axis: Any) -> dict[str, Any]:
 def named_ticks(places: Iterable[float], names: Iterable[object]) -> dict[str, Any]:
     """A fixed axis of names."""
     texts = [literal(cell_text(name)[:28]) for name in names]
-    return {"tickvals": list(places), "ticktext": texts, "showgrid": False, "fixedrange": True}
+    crowded = {"tickfont": {"size": 9}} if len(texts) > 20 else {}
+    return {"tickvals": list(places), "ticktext": texts, "showgrid": False, "fixedrange": True} | crowded
