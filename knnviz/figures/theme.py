@@ -2,12 +2,14 @@
 
 import html
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 from plotly.colors import sequential
 
 from knnviz.data.cells import cell_text
+
+Figure: TypeAlias = go.Figure
 
 # After Okabe and Ito, and Paul Tol: distinct under the common kinds of colour blindness.
 COLOURS = (

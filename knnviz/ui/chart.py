@@ -4,14 +4,14 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
+from knnviz.figures.theme import Figure
 from knnviz.ui.map.mounting import mount
 
 
 def chart(
-    figure: go.Figure,
+    figure: Figure,
     key: str,
     description: str,
     *,
