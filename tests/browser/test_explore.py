@@ -124,7 +124,10 @@ def test_the_shape_passes_through_the_kth_on_equal_axes(explore, metric):
         }"""
     )
     assert inside and on_edge
-    box = shown.part("marks").locator(".kv-shape").bounding_box()
+    # In one step, as a redraw replaces the shape.
+    box = shown.part("marks").evaluate(
+        "(marks) => marks.querySelector('.kv-shape').getBoundingClientRect().toJSON()"
+    )
     assert box["width"] == pytest.approx(box["height"], abs=2)
 
 
