@@ -102,7 +102,8 @@ def _logistic(points: np.ndarray, target: Target, weights: np.ndarray) -> tuple[
         with warnings.catch_warnings():  # A rough fit will do: it is believed as far as it earns.
             # No wider, because threads that overlap here can leave a filter in place.
             warnings.filterwarnings("ignore", "lbfgs failed to converge|The number of unique classes")
-            model = LogisticRegression(C=0.3, tol=1e-3, max_iter=50).fit(points, target.classes, weights)
+            # Lighter rows mean a stronger penalty, whose own parameter differs between scikit-learn's releases.
+            model = LogisticRegression(tol=1e-3, max_iter=50).fit(points, target.classes, 0.3 * weights)
         free = met[-len(model.coef_) :]  # Of two classes, only the second has slopes.
         slopes[free], intercepts[free] = model.coef_, model.intercept_
     return slopes, intercepts
