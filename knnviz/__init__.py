@@ -12,7 +12,7 @@ _HOMES = {
     "neighbors": "engine.neighbors",
     "KNNClassifier": "engine.estimators",
     "KNNRegressor": "engine.estimators",
-    "error_curve": "analysis.curve",
+    "error_curve": "analysis.validation.curve",
     "explain": "analysis.explanation",
     "inspect": "analysis.inspection",
     "plot": "figures.plotting",

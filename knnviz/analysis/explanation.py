@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from knnviz.engine.features import Features, code_features
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.features import Features, encode_features
+from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
 from knnviz.engine.norms import TIE
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
 
@@ -34,7 +34,7 @@ def explain(model: "KNN", row: Any) -> Explanation:
 
     require_estimator(model)
     fitted, k = model.fitted(), int(model.n_neighbors)
-    query = code_features(_one_row(row), fitted.space.schema)
+    query = encode_features(_one_row(row), fitted.preprocessor.schema)
     if len(query) != 1:
         raise InputError(f"explain takes one row, but got {len(query):,}. Pick one, as in X.iloc[[0]].")
     return explain_query(fitted, query, model.weights, k, model.row_labels_)
@@ -46,7 +46,7 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
         found = fitted.search(query, int(tie_span(found)[0]))
     votes, labels = vote(found, fitted.target, weights, k, shares=True), fitted.target.labels
     weight = voter_shares(found, weights, k)[0, 0]
-    columns = column_shares(fitted, fitted.space.place(query)[0], found, weight[None])[0]
+    columns = column_shares(fitted, fitted.preprocessor.transform(query)[0], found, weight[None])[0]
     return Explanation(
         prediction=fitted.target.decode(votes.predicted[0]).tolist()[0],
         level=bool(votes.level[0, 0]),
@@ -60,7 +60,9 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
             index=row_labels[fitted.rows[found.rows[0]]],
         ),
         votes=None if labels is None else pd.Series(votes.shares[0, 0], labels, name="share"),
-        columns=pd.Series(columns, fitted.space.schema.names, name="share").sort_values(ascending=False),
+        columns=pd.Series(columns, fitted.preprocessor.schema.names, name="share").sort_values(
+            ascending=False
+        ),
         k=k,
     )
 
@@ -71,22 +73,22 @@ def _one_row(row: Any) -> Any:
     return [row] if np.asarray(row, dtype=object).ndim == 1 else row
 
 
-def column_shares(model: Model, point: np.ndarray, found: Found, weights: np.ndarray) -> np.ndarray:
+def column_shares(model: Model, point: np.ndarray, found: NeighborLists, weights: np.ndarray) -> np.ndarray:
     """Each column's share of one query's distances, averaged under each row of `weights` (ks, listed)."""
-    shares = difference_shares(model.space, model.index.points[found.rows[0]] - point)
+    shares = difference_shares(model.preprocessor, model.index.points[found.rows[0]] - point)
     shares[found.distances[0] == 0] = 0
     return _normalised(weights @ shares)
 
 
-def difference_shares(space: Space, differences: np.ndarray) -> np.ndarray:
+def difference_shares(preprocessor: Preprocessor, differences: np.ndarray) -> np.ndarray:
     """Each original column's term in the norm of each difference, as a share. Shape (rows, columns)."""
     sizes = np.abs(differences)
     largest = sizes.max(axis=1, keepdims=True)
     relative = np.divide(sizes, largest, out=np.zeros_like(sizes), where=largest > 0)
-    power = space.distance.power
+    power = preprocessor.distance.power
     terms = relative > 1 - TIE if power == np.inf else relative**power
-    shares = np.zeros((len(space.schema.names), len(sizes)))
-    np.add.at(shares, space.sources, terms.T * 1.0)
+    shares = np.zeros((len(preprocessor.schema.names), len(sizes)))
+    np.add.at(shares, preprocessor.sources, terms.T * 1.0)
     return _normalised(shares.T)
 
 

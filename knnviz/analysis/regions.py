@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from knnviz.analysis.plane import Plane, grid_points
+from knnviz.analysis.projection import Plane, grid_points
 from knnviz.engine.features import Features
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
 from knnviz.engine.target import Target
 from knnviz.engine.votes import vote
 
 
-def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[Found]:
+def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
     """The neighbours of every grid point, in batches."""
     grid = _rows_at(plane, grid_points(xs, ys))
     return [model.search(grid.take(part), k) for part in model.index.batches(len(grid), k)]
 
 
-def vote_on_grid(searches: list[Found], target: Target, weights: str, width: int) -> np.ndarray:
+def vote_on_grid(searches: list[NeighborLists], target: Target, weights: str, width: int) -> np.ndarray:
     """The prediction at every grid point for every k. Shape (k, ys, xs)."""
     predicted = np.concatenate([vote(found, target, weights).predicted for found in searches]).T
     return predicted.reshape(len(predicted), -1, width)
@@ -24,23 +24,31 @@ def vote_on_grid(searches: list[Found], target: Target, weights: str, width: int
 
 def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:
     """Offsets, in the plane's units, that lie at distance 1. None where they form no closed shape."""
-    space, width = plane.space, len(plane.columns)
-    if space.distance.metric == "cosine":
+    preprocessor, width = plane.preprocessor, len(plane.columns)
+    if preprocessor.distance.metric == "cosine":
         return None
     spans = np.where(np.ptp(positions, axis=0) > 0, np.ptp(positions, axis=0), 1)
-    corners = space.place(_rows_at(plane, positions[0] + np.vstack([np.zeros(2), np.diag(spans)[:width]])))
+    corners = preprocessor.transform(
+        _rows_at(plane, positions[0] + np.vstack([np.zeros(2), np.diag(spans)[:width]]))
+    )
     moves = corners[1:] - corners[0]
     sizes = np.abs(moves).max(axis=1, keepdims=True)
     if not sizes.all() or np.linalg.matrix_rank(moves / sizes, tol=1e-9) < width:
         return None
     angles = np.linspace(0, 2 * np.pi, 160 if width == 2 else 2, endpoint=False)
     around = np.column_stack([np.cos(angles), np.sin(angles)])[:, :width]
-    around /= np.linalg.norm(around, ord=space.distance.power, axis=1, keepdims=True) * space.norm.unit
+    around /= (
+        np.linalg.norm(around, ord=preprocessor.distance.power, axis=1, keepdims=True)
+        * preprocessor.norm.unit
+    )
     return around @ np.linalg.inv(moves / sizes) * (spans[:width] / sizes[:, 0])
 
 
 def _rows_at(plane: Plane, positions: np.ndarray) -> Features:
     blank = Features(
-        plane.space.schema, np.zeros((1, len(plane.columns))), np.zeros((1, 0), np.int32), np.zeros(1, int)
+        plane.preprocessor.schema,
+        np.zeros((1, len(plane.columns))),
+        np.zeros((1, 0), np.int32),
+        np.zeros(1, int),
     )
     return plane.rows_at(positions, blank)

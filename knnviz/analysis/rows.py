@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from knnviz.engine.features import Features
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
 
 
 def row_values(row: Features) -> dict[Any, Any]:
@@ -17,8 +17,8 @@ def row_values(row: Features) -> dict[Any, Any]:
     return {name: values[i] for i, name in enumerate(schema.names)}
 
 
-def typical_row(space: Space, features: Features) -> Features:
+def typical_row(preprocessor: Preprocessor, features: Features) -> Features:
     """One row of medians and commonest categories."""
     commonest = np.array([[np.bincount(codes).argmax() for codes in features.codes.T]], np.int32)
-    medians = space.scaler.fill(np.full((1, features.numbers.shape[1]), np.nan))
+    medians = preprocessor.scaler.fill(np.full((1, features.numbers.shape[1]), np.nan))
     return Features(features.schema, medians, commonest, np.zeros(1, int))

@@ -7,10 +7,10 @@ from typing import Literal, get_args
 import pandas as pd
 
 from knnviz.data.dataset import Dataset, Role, Task
-from knnviz.data.reading.columns import as_category, as_number, with_more_gaps
-from knnviz.data.reading.limits import MAX_ENCODED_COLUMNS
-from knnviz.data.reading.records import Column, Reading
-from knnviz.data.reading.wording import listed, quoted
+from knnviz.data.io.columns import as_category, as_number, with_more_gaps
+from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
+from knnviz.data.io.records import Column, Reading
+from knnviz.data.io.wording import listed, quoted
 from knnviz.data.roles import COUNTER, exclusion
 from knnviz.data.targets import guess_target, guess_task, names_answer
 from knnviz.errors import InputError, counted, require_choice

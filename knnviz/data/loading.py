@@ -10,9 +10,9 @@ import pandas as pd
 from knnviz.data.builtin import BUILT_IN, load_built_in
 from knnviz.data.dataset import Dataset, Role, Task
 from knnviz.data.interpretation import GUESS, Kind, Target, interpret
-from knnviz.data.reading.limits import MAX_BYTES, check_bytes
-from knnviz.data.reading.records import Reading, ReadOptions
-from knnviz.data.reading.sources import read, read_frame, reading_of
+from knnviz.data.io.limits import MAX_BYTES, check_bytes
+from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.io.sources import read, read_frame, reading_of
 from knnviz.errors import InputError
 
 __all__ = ["GUESS", "Kind", "ReadOptions", "Reading", "interpret", "load", "read", "reading_of"]

@@ -9,8 +9,8 @@ import pandas as pd
 
 from knnviz.data.dataset import Dataset, holds_numbers
 from knnviz.data.interpretation import Kind, interpret
-from knnviz.data.reading.records import Reading, ReadOptions
-from knnviz.data.reading.sources import read
+from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.io.sources import read
 from knnviz.errors import InputError
 
 

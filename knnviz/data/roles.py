@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from knnviz.data.dataset import Role
-from knnviz.data.reading.names import says_code, says_identifier, words
-from knnviz.data.reading.records import Column
+from knnviz.data.io.names import says_code, says_identifier, words
+from knnviz.data.io.records import Column
 
 # A role other than feature, and the reason for it.
 Exclusion = tuple[Role, str]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from knnviz.data.dataset import Task
-from knnviz.data.reading.columns import FEW_LEVELS
-from knnviz.data.reading.names import words
-from knnviz.data.reading.records import Column
+from knnviz.data.io.columns import FEW_LEVELS
+from knnviz.data.io.names import words
+from knnviz.data.io.records import Column
 from knnviz.data.roles import MOST_CATEGORIES
 
 # Names that mark the answer wherever it stands, the surest first.

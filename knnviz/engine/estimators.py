@@ -11,10 +11,10 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.metrics import r2_score
 
 from knnviz.data.dataset import Task
-from knnviz.engine.features import Features, code_features
+from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.model import Model, fit
-from knnviz.engine.target import Target, code_target
+from knnviz.engine.target import Target, encode_target
 from knnviz.engine.votes import WEIGHTS, Votes, vote
 from knnviz.errors import InputError, require_choice, require_whole
 
@@ -46,8 +46,8 @@ class KNN(BaseEstimator):
         self._check_vote()
         if not isinstance(self.drop_outliers, bool | np.bool_):
             raise InputError(f"drop_outliers is {self.drop_outliers!r}. Choose True or False.")
-        distance, features = Distance(self.metric, self.p, self.scaling), code_features(X)
-        target = code_target(y, self.task, len(features))
+        distance, features = Distance(self.metric, self.p, self.scaling), encode_features(X)
+        target = encode_target(y, self.task, len(features))
         if target.labels is not None and target.labels.dtype.kind == "f" and (target.labels % 1).any():
             raise InputError(
                 f"Unknown label type: y is continuous, with values such as {target.labels[target.labels % 1 > 0][0]}. "
@@ -90,7 +90,7 @@ class KNN(BaseEstimator):
     def _scored(self, X: Any, y: Any, weights: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
         """The targets, predictions and weights of the rows that have a target."""
         predicted = self.predict(X)
-        target = code_target(y, self.task, len(predicted))
+        target = encode_target(y, self.task, len(predicted))
         if weights is not None and np.shape(weights) != predicted.shape:
             raise InputError(f"sample_weight has shape {np.shape(weights)}. Give one weight for each row.")
         known = target.known
@@ -102,7 +102,7 @@ class KNN(BaseEstimator):
 
     def _votes(self, X: Any, shares: bool) -> Iterator[Votes]:
         model, k = self.fitted(), int(self.n_neighbors)
-        queries = code_features(X, model.space.schema, type(self).__name__)
+        queries = encode_features(X, model.preprocessor.schema, type(self).__name__)
         for part in model.index.batches(max(len(queries), 1), k):
             yield vote(model.search(queries.take(part), k), model.target, self.weights, k, shares=shares)
 

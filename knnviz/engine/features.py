@@ -54,7 +54,7 @@ class Features:
         )
 
 
-def code_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:
+def encode_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:
     """Code training rows, or, given their schema, queries. Tables match by name and arrays by position."""
     table = as_table(X)
     if schema is None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from knnviz.engine.kernels.records import Norm
 from knnviz.engine.norms import TIE_RATIO, minkowski
-from knnviz.engine.scaling import SCALINGS, learn_scaler
+from knnviz.engine.scaling import SCALINGS, fit_scaler
 from knnviz.errors import InputError, require_choice
 
 # The power of each metric's norm. Minkowski's is the user's p.
@@ -52,7 +52,7 @@ class Distance:
 Reshape = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
-def learn_metric(distance: Distance, prepared: np.ndarray, columns: int) -> tuple[Norm, Reshape | None]:
+def fit_metric(distance: Distance, prepared: np.ndarray, columns: int) -> tuple[Norm, Reshape | None]:
     """The norm and reshaping for prepared training rows that stand for `columns` original columns."""
     width = prepared.shape[1]
     norm = minkowski(distance.power, width, unit=1 / columns if distance.metric == "gower" else 1.0)
@@ -80,7 +80,7 @@ class _Whitening:
 
     def __init__(self, prepared: np.ndarray) -> None:
         # Rank is judged on standardised columns, so that one in small units is not mistaken for none.
-        self.scaler = learn_scaler(prepared, "standard")
+        self.scaler = fit_scaler(prepared, "standard")
         standard = self.scaler.apply(prepared)
         variances, axes = np.linalg.eigh(standard.T @ standard / max(len(standard) - 1, 1))
         real = variances > max(variances[-1], 1) * len(variances) * 64 * _EPSILON

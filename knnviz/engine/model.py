@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.engine.features import Features
-from knnviz.engine.index import Index
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import Distance
 from knnviz.engine.outliers import OUTLIER_FACTOR, outlier_factors
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
+from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    space: Space
+    preprocessor: Preprocessor
     index: Index
     rows: np.ndarray  # the row of the features that each indexed point is, ascending
     outliers: np.ndarray  # the training rows that were left out
@@ -25,9 +25,9 @@ class Model:
         assert self.index.target is not None
         return self.index.target
 
-    def search(self, queries: Features, k: int, own: np.ndarray | None = None) -> Found:
+    def search(self, queries: Features, k: int, own: np.ndarray | None = None) -> NeighborLists:
         """`own` gives the row of the features that each query is, to leave it out of its own list."""
-        points = self.space.place(queries)
+        points = self.preprocessor.transform(queries)
         if own is None:
             return self.index.search(points, k)
         places = np.minimum(np.searchsorted(self.rows, own), len(self.rows) - 1)
@@ -46,12 +46,15 @@ def fit(
     """Fit on `rows`, by default all that have a target."""
     if rows is None:
         rows = target.known if target else np.arange(len(features))
-    space = Space(features.take(rows), distance)
-    points, outlying = space.points, np.zeros(len(rows), bool)
+    preprocessor = Preprocessor(features.take(rows), distance)
+    points, outlying = preprocessor.points, np.zeros(len(rows), bool)
     if drop_outliers:
-        outlying = outlier_factors(Index(points, space.norm)) > OUTLIER_FACTOR
+        outlying = outlier_factors(Index(points, preprocessor.norm)) > OUTLIER_FACTOR
         points = points[~outlying]
     kept = rows[~outlying]
     return Model(
-        space, Index(points, space.norm, target.take(kept) if target else None), kept, rows[outlying]
+        preprocessor,
+        Index(points, preprocessor.norm, target.take(kept) if target else None),
+        kept,
+        rows[outlying],
     )

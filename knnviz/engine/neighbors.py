@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from knnviz.engine.features import Features, code_features
-from knnviz.engine.index import Index
+from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
+from knnviz.engine.search.index import Index
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class Neighbors:
 
     indices: np.ndarray
     distances: np.ndarray
-    space: Space = field(repr=False)
+    preprocessor: Preprocessor = field(repr=False)
     training: Features = field(repr=False)
     queries: Features | None = field(repr=False)
 
@@ -32,12 +32,12 @@ def neighbors(
     scaling: str | None = None,
 ) -> Neighbors:
     """The k rows of X nearest to each query or, without queries, each row's k nearest *other* rows."""
-    training = code_features(X)
-    space = Space(training, Distance(metric, p, scaling))
-    index = Index(space.points, space.norm)
+    training = encode_features(X)
+    preprocessor = Preprocessor(training, Distance(metric, p, scaling))
+    index = Index(preprocessor.points, preprocessor.norm)
     if queries is None:
-        asked, found = None, index.search(space.points, k, own=training.rows)
+        asked, found = None, index.search(preprocessor.points, k, own=training.rows)
     else:
-        asked = code_features(queries, training.schema)
-        found = index.search(space.place(asked), k)
-    return Neighbors(found.rows, found.distances, space, training, asked)
+        asked = encode_features(queries, training.schema)
+        found = index.search(preprocessor.transform(asked), k)
+    return Neighbors(found.rows, found.distances, preprocessor, training, asked)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knnviz.engine.index import Index
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.search.index import Index
 from knnviz.engine.votes import tie_span
 
 OUTLIER_NEIGHBOURS = 20
@@ -26,7 +26,7 @@ def outlier_factors(index: Index) -> np.ndarray:
     return factors_from(points, found)[index.groups]
 
 
-def factors_from(points: Index, found: Found) -> np.ndarray:
+def factors_from(points: Index, found: NeighborLists) -> np.ndarray:
     """The factors of distinct points, given each one's nearest others."""
     radius = found.distances[:, -1]
     reach, factors = np.empty(len(points)), np.empty(len(points))
@@ -53,7 +53,9 @@ def _stretch(factors: np.ndarray, width: int) -> float:
     return max(1.0, _USUAL_EXCESS / max(excess, _USUAL_EXCESS / _MOST_STRETCH))
 
 
-def _neighbourhoods(points: Index, found: Found) -> Iterator[tuple[np.ndarray, Found, np.ndarray]]:
+def _neighbourhoods(
+    points: Index, found: NeighborLists
+) -> Iterator[tuple[np.ndarray, NeighborLists, np.ndarray]]:
     """Lists that hold every row tied at the last place, so that no factor depends on the order of rows."""
     yield np.arange(len(points)), found, np.array(True)
     cut_short = np.flatnonzero(found.edge_size)

@@ -43,7 +43,7 @@ class Scaler:
         return scaled
 
 
-def learn_scaler(numbers: np.ndarray, scaling: str | None) -> Scaler:
+def fit_scaler(numbers: np.ndarray, scaling: str | None) -> Scaler:
     zeros = np.zeros(numbers.shape[1])
     scaler = Scaler(numbers, zeros, zeros + 1, zeros, identity=True)
     if scaling:

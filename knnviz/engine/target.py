@@ -48,7 +48,7 @@ class Target:
         return predicted if self.labels is None else self.labels[predicted]
 
 
-def code_target(y: Any, task: Task, rows: int) -> Target:
+def encode_target(y: Any, task: Task, rows: int) -> Target:
     if y is None:
         raise InputError("This requires y to be passed, but the target y is None. Choose a target column.")
     column = _as_array(y)

@@ -28,7 +28,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1000, "knnviz")
 
 
-def each(job: Callable[[int], Item], count: int) -> Iterator[Item]:
+def parallel_map(job: Callable[[int], Item], count: int) -> Iterator[Item]:
     """`job(0)`, `job(1)`, ... for jobs too short to share out: a core takes a whole one, a few ahead of the reader."""
     with ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "alone", True)) as pool:
         running = deque(pool.submit(job, number) for number in range(min(count, 2 * CORES)))
@@ -38,7 +38,7 @@ def each(job: Callable[[int], Item], count: int) -> Iterator[Item]:
                 running.append(pool.submit(job, number))
 
 
-def spread(work: Callable[[slice], object], count: int, chunk: int) -> None:
+def parallel_for(work: Callable[[slice], object], count: int, chunk: int) -> None:
     """Call `work` on slices that cover `count` items, on all cores if there are several chunks."""
     parts = (slice(start, min(start + chunk, count)) for start in range(0, count, chunk))
     lock = threading.Lock()

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.kernels.tallying import tally
 from knnviz.engine.target import Target
-from knnviz.engine.threads import spread
+from knnviz.engine.threads import parallel_for
 
 WEIGHTS = ("uniform", "distance")
 
@@ -21,7 +21,9 @@ class Votes:
     shares: np.ndarray  # (queries, ks, classes), if asked for
 
 
-def vote(found: Found, target: Target, weights: str, k: int | None = None, *, shares: bool = False) -> Votes:
+def vote(
+    found: NeighborLists, target: Target, weights: str, k: int | None = None, *, shares: bool = False
+) -> Votes:
     """Count votes at one k, or at every k that the lists reach."""
     count, listed = found.rows.shape
     shape = (count, 1 if k else listed)
@@ -34,11 +36,11 @@ def vote(found: Found, target: Target, weights: str, k: int | None = None, *, sh
         rules = (target.classes, target.values, weights == "distance", int(k or 1))
         tally(found, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
 
-    spread(sweep, count, max(1, 100_000 // listed))
+    parallel_for(sweep, count, max(1, 100_000 // listed))
     return Votes(table[:, :, 0] if regression else winners, level, table)
 
 
-def voter_shares(found: Found, weights: str, k: int | None = None) -> np.ndarray:
+def voter_shares(found: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:
     """Each listed row's share of the vote, shape (queries, ks, listed): a vote with each row its own class."""
     count, listed = found.rows.shape
     places = np.arange(listed)
@@ -53,15 +55,15 @@ def voter_shares(found: Found, weights: str, k: int | None = None) -> np.ndarray
     return vote(own_class, target, weights, k, shares=True).shares
 
 
-def split_ties(found: Found) -> np.ndarray:
+def split_ties(found: NeighborLists) -> np.ndarray:
     """For each query and k, whether rows tied at the k-th distance share votes."""
     return np.column_stack([found.tied[:, 1:], found.edge_size > 0])
 
 
-def tie_span(found: Found) -> np.ndarray:
+def tie_span(found: NeighborLists) -> np.ndarray:
     """For each query, the length of the list that would hold every row tied with its last."""
     return np.where(found.edge_size > 0, _last_tie_start(found) + found.edge_size, found.rows.shape[1])
 
 
-def _last_tie_start(found: Found) -> np.ndarray:
+def _last_tie_start(found: NeighborLists) -> np.ndarray:
     return found.rows.shape[1] - 1 - found.tied[:, ::-1].argmin(axis=1)

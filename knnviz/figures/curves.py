@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.curve import ErrorCurve
-from knnviz.analysis.scores import SCORE_NAMES, format_error
 from knnviz.analysis.spacing import DistanceCurve
+from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
 from knnviz.figures import theme
 
 Trace = dict[str, Any]

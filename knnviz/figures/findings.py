@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from knnviz.analysis.folds import SEED
 from knnviz.analysis.inspection import Report
-from knnviz.analysis.plane import Plane, default_plane
+from knnviz.analysis.projection import Plane, default_plane
+from knnviz.analysis.validation.folds import SEED
 from knnviz.data.cells import cell_text
 from knnviz.data.dataset import holds_numbers
 from knnviz.figures import theme
@@ -28,7 +28,7 @@ _SHADES = [theme.faint(theme.ACCENT, 0.04), theme.faint(theme.ACCENT, 0.6)]
 
 def report_figure(report: Report) -> go.Figure:
     """Every row on a map, with the flagged ones marked."""
-    plane, everything = default_plane(report.space, report.features), np.arange(len(report.features))
+    plane, everything = default_plane(report.preprocessor, report.features), np.arange(len(report.features))
     positions = plane.positions(report.features)
     traces = _dots(report, positions, everything)
     traces += [_marks(positions, kind, rows) for kind, rows in report.positions.items() if len(rows)]

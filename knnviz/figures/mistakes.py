@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.predictions import Predictions
+from knnviz.analysis.validation.predictions import Predictions
 from knnviz.figures import theme
 from knnviz.figures.curves import line
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from knnviz.analysis.curve import ErrorCurve
 from knnviz.analysis.explanation import Explanation
 from knnviz.analysis.inspection import Report
+from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.data.dataset import Dataset
 from knnviz.engine.neighbors import Neighbors
 from knnviz.errors import InputError

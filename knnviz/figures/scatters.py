@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.plane import Plane, default_plane
+from knnviz.analysis.projection import Plane, default_plane
 from knnviz.data.cells import cell_text
 from knnviz.data.dataset import Dataset
-from knnviz.engine.features import code_features
+from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.neighbors import Neighbors
-from knnviz.engine.space import Space
-from knnviz.engine.target import Target, code_target
+from knnviz.engine.preprocessing import Preprocessor
+from knnviz.engine.target import Target, encode_target
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
 
@@ -69,10 +69,10 @@ def on_plane(traces: list[Trace], plane: Plane, **layout: Any) -> go.Figure:
 
 
 def dataset_figure(data: Dataset) -> go.Figure:
-    features = code_features(data.X)
-    target = code_target(data.y, data.task, len(features)) if data.task else None
+    features = encode_features(data.X)
+    target = encode_target(data.y, data.task, len(features)) if data.task else None
     scaling = "standard" if len(features.schema.names) > 2 else None
-    plane = default_plane(Space(features, Distance(scaling=scaling)), features)
+    plane = default_plane(Preprocessor(features, Distance(scaling=scaling)), features)
     positions = plane.positions(features)
     if len(plane.columns) == 1 and target and target.labels is None:
         positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
@@ -82,7 +82,7 @@ def dataset_figure(data: Dataset) -> go.Figure:
 
 
 def neighbors_figure(near: Neighbors) -> go.Figure:
-    plane = default_plane(near.space, near.training)
+    plane = default_plane(near.preprocessor, near.training)
     positions = plane.positions(near.training)
     starts = positions if near.queries is None else plane.positions(near.queries)
     links = segments(np.repeat(starts, near.indices.shape[1], axis=0), positions[near.indices.ravel()])

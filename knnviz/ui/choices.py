@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from knnviz.analysis.plan import Plan
-from knnviz.analysis.scores import SCORE_NAMES
+from knnviz.analysis.validation.scores import SCORE_NAMES
+from knnviz.analysis.validation.splits import Plan
 from knnviz.engine.metrics import Distance
 
 # The two values of `data` that belong to one visitor.

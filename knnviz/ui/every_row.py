@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.curve import ErrorCurve
-from knnviz.analysis.predictions import held_out_predictions, predict_rows
-from knnviz.ui.grids import side_by_side
+from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.analysis.validation.predictions import held_out_predictions, predict_rows
 from knnviz.ui.scene import Scene
+from knnviz.ui.widgets.dataframe import side_by_side
 
 
 def every_row(scene: Scene, curve: ErrorCurve, k: int) -> Callable[[], pd.DataFrame]:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from knnviz.errors import FAULT, OUT_OF_MEMORY, InputError
-from knnviz.ui import state, words
+from knnviz.ui import state
+from knnviz.ui.widgets import words
 
 
 class LongWork(InputError):

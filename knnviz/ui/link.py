@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from knnviz.analysis.scores import SCORINGS
+from knnviz.analysis.validation.scores import SCORINGS
 from knnviz.data.generators import GENERATORS
 from knnviz.errors import InputError
-from knnviz.ui import sources, state, words
+from knnviz.ui import sources, state
 from knnviz.ui.choices import OPTIONS, OWN_TABLE, PRIVATE, RANGES, Choices
+from knnviz.ui.widgets import words
 
 FORMAT = "1"
 

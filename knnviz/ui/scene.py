@@ -6,22 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from knnviz.analysis.opening import informative_pair
-from knnviz.analysis.plan import Plan, Split, split, split_off_test
-from knnviz.analysis.scores import scorings_for
+from knnviz.analysis.default_view import informative_pair
+from knnviz.analysis.validation.scores import scorings_for
+from knnviz.analysis.validation.splits import Plan, Split, split, split_off_test
 from knnviz.data.dataset import Dataset
-from knnviz.engine.cost import seconds_per_query
-from knnviz.engine.features import Features, code_features
+from knnviz.engine.features import Features, encode_features
 from knnviz.engine.model import Model, fit
 from knnviz.engine.norms import minkowski
 from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
-from knnviz.engine.target import Target, code_target
+from knnviz.engine.search.cost import seconds_per_query
+from knnviz.engine.target import Target, encode_target
 from knnviz.errors import InputError
 from knnviz.ui import sketching, sources, state
 from knnviz.ui.cache import Value, remember
 from knnviz.ui.choices import IN_UNLIKE_UNITS, MOST_ENCODED_CELLS, PRIVATE, Choices
 from knnviz.ui.guard import LongWork
-from knnviz.ui.waiting import waiting
+from knnviz.ui.widgets.progress import waiting
 
 # On a set this small, k runs up to the number of training rows.
 SMALL_SET = 300
@@ -90,7 +90,7 @@ class Scene:
         target = self.training_target
         if target is None or len(target.known) < 10:
             return ()
-        return informative_pair(code_features(self.data.table[self.measures]), target) or ()
+        return informative_pair(encode_features(self.data.table[self.measures]), target) or ()
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -101,7 +101,7 @@ class Scene:
     @cached_property
     def features(self) -> Features:
         features = self.remember(
-            "features", self.columns, lambda: code_features(self.data.table[list(self.columns)])
+            "features", self.columns, lambda: encode_features(self.data.table[list(self.columns)])
         )
         schema, rows = features.schema, len(features)
         if rows * schema.prepared_width > MOST_ENCODED_CELLS:
@@ -119,7 +119,7 @@ class Scene:
         if task is None:
             return None
         return self.remember(
-            "target", (), lambda: code_target(data.y, task, len(data.table)).among(self.labels)
+            "target", (), lambda: encode_target(data.y, task, len(data.table)).among(self.labels)
         )
 
     @property

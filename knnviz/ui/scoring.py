@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnviz.analysis.curve import ErrorCurve, score
-from knnviz.analysis.folds import Folds
-from knnviz.analysis.predictions import Predictions, held_out_predictions
-from knnviz.analysis.validation import Validation
+from knnviz.analysis.validation.curve import ErrorCurve, score
+from knnviz.analysis.validation.folds import Folds
+from knnviz.analysis.validation.predictions import Predictions, held_out_predictions
+from knnviz.analysis.validation.searches import Validation
 from knnviz.ui.scene import Scene
-from knnviz.ui.waiting import waiting
+from knnviz.ui.widgets.progress import waiting
 
 # Past this much searching, a sample of the held-out rows is scored.
 BUDGET_SECONDS = 1.0

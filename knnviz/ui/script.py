@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from knnviz.analysis.curve import ErrorCurve
+from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.data.builtin import BUILT_IN
 from knnviz.ui import scoring, sketching, sources, state
 from knnviz.ui.scene import Scene

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from knnviz.ui import privacy, starting
-from knnviz.ui.map.mounting import mount
-from knnviz.ui.map.routes import routes
+from knnviz.ui.server import privacy, warmup
+from knnviz.ui.server.routes import routes
+from knnviz.ui.widgets.component import mount
 
 __all__ = ["lifespan", "main", "routes"]
 
@@ -28,17 +28,17 @@ def main() -> None:
     with st.container(key="preload"):
         mount("scripts", {})
     with st.container(key="starting"), st.spinner(_STARTING):
-        starting.ready.wait()
-    from knnviz.ui import pages
+        warmup.ready.wait()
+    from knnviz.ui import navigation
 
-    pages.run()
+    navigation.run()
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # NumPy lets go of the interpreter at nearly every call, and each time waits this long behind a busy visitor.
     sys.setswitchinterval(0.001)
-    starting.begin()
+    warmup.begin()
     address, port, base = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
     host = (
         "localhost" if address in (None, "0.0.0.0", "::") else f"[{address}]" if ":" in address else address

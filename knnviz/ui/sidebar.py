@@ -6,8 +6,10 @@ from typing import Any
 import streamlit as st
 
 from knnviz.data.generators import GENERATORS
-from knnviz.ui import controls, privacy, sketching, sources, state
+from knnviz.ui import sketching, sources, state
 from knnviz.ui.choices import OPTIONS, OWN_TABLE, SKETCH, TEN_POINTS, Choices
+from knnviz.ui.server import privacy
+from knnviz.ui.widgets import controls
 
 
 def render() -> None:

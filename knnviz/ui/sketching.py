@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from knnviz.analysis.opening import rounded_place
+from knnviz.analysis.default_view import rounded_place
 from knnviz.data.cells import cell_text
 from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 from knnviz.figures import theme
-from knnviz.ui import state, words
+from knnviz.ui import state
 from knnviz.ui.choices import SKETCH
+from knnviz.ui.widgets import words
 
 
 def kept() -> Sketch | None:

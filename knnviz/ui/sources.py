@@ -11,10 +11,11 @@ from knnviz.data.dataset import Dataset
 from knnviz.data.generators import GENERATORS, generate
 from knnviz.data.loading import ReadOptions, interpret, reading_of
 from knnviz.errors import OUT_OF_MEMORY, InputError
-from knnviz.ui import sketching, state, tables, words
+from knnviz.ui import sketching, state, tables
 from knnviz.ui.cache import remember
 from knnviz.ui.choices import MOST_GENERATED_CELLS, OWN_TABLE, Choices
 from knnviz.ui.tables import OwnTable
+from knnviz.ui.widgets import words
 
 
 def own_table() -> OwnTable | None:

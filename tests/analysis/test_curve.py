@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knnviz as kv
-from knnviz.engine.index import Index
+from knnviz.engine.search.index import Index
 from tests import reference
 
 RANDOM = np.random.default_rng(0)

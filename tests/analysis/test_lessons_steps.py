@@ -10,7 +10,7 @@ from knnviz.analysis.lessons.exercise import typed, uniform
 from knnviz.analysis.lessons.steps import CODE, work_through
 from knnviz.figures.lessons.arrays import written
 from knnviz.figures.lessons.steps import step_arrays, step_figure
-from knnviz.ui.views.learn.narration import STEPS
+from knnviz.ui.pages.learn.narration import STEPS
 
 AWKWARD = [
     "5.0 a\n5.1 b\n4.9 a\n4.8 b",

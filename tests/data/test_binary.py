@@ -6,8 +6,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from knnviz.data.io import limits
 from knnviz.data.loading import ReadOptions, load, read
-from knnviz.data.reading import limits
 from knnviz.errors import InputError
 
 ROWS = [["Trees"], [], [None, "size", 2020, 2021], [None, 1.125, 3, 4], [None, 2.375, 5, "#N/A"]]
@@ -76,6 +76,6 @@ def test_running_out_of_memory_is_not_called_damage(monkeypatch):
 
 def test_room_for_a_sheet_is_asked_for_before_the_library_would_abort(monkeypatch):
     pd.DataFrame({"a": [1.5, 2.5]}).to_excel(saved := io.BytesIO(), index=False)
-    monkeypatch.setattr("knnviz.data.reading.binary._BYTES_A_CELL", 2**58)
+    monkeypatch.setattr("knnviz.data.io.binary._BYTES_A_CELL", 2**58)
     with pytest.raises(MemoryError):
         load(saved.getvalue())

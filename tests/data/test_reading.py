@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knnviz.data.dataset import Dataset
+from knnviz.data.io import limits
 from knnviz.data.loading import ReadOptions, load, read
-from knnviz.data.reading import limits
 from knnviz.errors import InputError
 from tests.odd import PIECES
 

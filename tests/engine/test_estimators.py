@@ -11,9 +11,9 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import knnviz as kv
-from knnviz.engine.index import Index
 from knnviz.engine.norms import minkowski
 from knnviz.engine.outliers import outlier_factors
+from knnviz.engine.search.index import Index
 
 RANDOM = np.random.default_rng(0)
 X, Q = np.split(RANDOM.normal(size=(260, 4)) * [1, 5, 25, 0.2], [200])

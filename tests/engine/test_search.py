@@ -37,7 +37,7 @@ PATHS = [
 
 
 def on_path(product):
-    return patch("knnviz.engine.index.product_wins", return_value=product)
+    return patch("knnviz.engine.search.index.product_wins", return_value=product)
 
 
 @st.composite

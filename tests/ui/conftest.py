@@ -1,7 +1,8 @@
 import pytest
 import streamlit as st
 
-from knnviz.ui import cache, waiting
+from knnviz.ui import cache
+from knnviz.ui.widgets import progress
 
 
 @pytest.fixture(autouse=True)
@@ -9,4 +10,4 @@ def session(monkeypatch):
     """A new visitor and an empty cache, with no server."""
     st.session_state.clear()
     monkeypatch.setattr(cache, "_store", cache.Store(cache.MOST_BYTES))
-    waiting.reserve_place()
+    progress.reserve_place()

@@ -5,7 +5,7 @@ import requests
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 
-from knnviz.ui import privacy
+from knnviz.ui.server import privacy
 
 
 def test_a_large_upload_is_not_spooled_to_disk(monkeypatch):

@@ -11,20 +11,20 @@ import streamlit as st
 from numpy.testing import assert_allclose
 
 import knnviz as kv
-from knnviz.analysis import findings
+from knnviz.analysis.validation import findings
 from knnviz.data.export import csv_bytes
 from knnviz.data.loading import ReadOptions
 from knnviz.data.sketch import blank_sketch
-from knnviz.engine.index import Index
+from knnviz.engine.search.index import Index
 from knnviz.figures.mistakes import confusion_figure
-from knnviz.ui import cache, scene, scoring, sources, state
+from knnviz.map import handout, protocol
+from knnviz.map.model import Graph
+from knnviz.ui import boards, cache, scene, scoring, sources, state
 from knnviz.ui.choices import Choices
 from knnviz.ui.every_row import every_row
 from knnviz.ui.guard import LongWork
-from knnviz.ui.map import answers, boards, handout
-from knnviz.ui.map.board import Graph
+from knnviz.ui.pages import explore
 from knnviz.ui.scene import Scene
-from knnviz.ui.views import explore
 from tests.odd import ODD_TABLES
 
 
@@ -65,10 +65,10 @@ def searches_after(start, change):
 
     def draw():
         board = boards.for_scene(scene.current())
-        answers.links(board, {"page": 0})
-        answers.card(board, {"row": state.choices().row or 0})
-        if board.plane.is_whole and "x" not in change:  # Swapped axes show other places.
-            answers.regions(board, {"k": 25, "low": [4, 2], "high": [8, 5], "width": 60, "height": 40})
+        protocol.links(board, {"page": 0})
+        protocol.card(board, {"row": state.choices().row or 0})
+        if board.plane.shows_all_features and "x" not in change:  # Swapped axes show other places.
+            protocol.regions(board, {"k": 25, "low": [4, 2], "high": [8, 5], "width": 60, "height": 40})
         return board
 
     state.start_from(start)
@@ -98,9 +98,9 @@ def test_a_card_is_the_same_from_a_page_as_from_a_search():
     state.start_from(Choices(data="digits", metric="chebyshev", columns="all", pca=True))
     board = boards.for_scene(scene.current())
     rows = board.graph.drawn[:20].tolist()
-    searched = [answers.card(board, {"row": row}) for row in rows]
+    searched = [protocol.card(board, {"row": row}) for row in rows]
     assert board.graph.page(0).edge_size[:20].any()
-    assert [answers.card(board, {"row": row}) for row in rows] == searched
+    assert [protocol.card(board, {"row": row}) for row in rows] == searched
 
 
 def test_every_row_is_exported_with_a_prediction_that_did_not_see_it():
@@ -128,14 +128,14 @@ def test_every_row_is_exported_with_a_prediction_that_did_not_see_it():
 )
 def test_an_odd_question_gets_a_sentence(body):
     with pytest.raises(kv.InputError):
-        answers.answer(boards.for_scene(scene.current()), body)
+        protocol.answer(boards.for_scene(scene.current()), body)
 
 
 def test_a_query_on_principal_components_stands_where_it_was_put():
     state.start_from(Choices(data="wine", pca=True, scaling="standard"))
     board, place = boards.for_scene(scene.current()), np.array([[1.5, -2.0]])
     assert_allclose(board.plane.positions(board.plane.rows_at(place, board.typical)), place)
-    assert answers.answer(board, json.dumps({"ask": "card", "at": [1.5, -2]}).encode())[0]
+    assert protocol.answer(board, json.dumps({"ask": "card", "at": [1.5, -2]}).encode())[0]
 
 
 def test_reading_a_file_again_keeps_its_edits_and_settings():
@@ -200,7 +200,7 @@ def test_an_emptied_sketch_leaves_no_names_behind():
 def test_a_card_shows_each_rows_weight(at, weights):
     data = kv.load(pd.DataFrame({"a": [1.0, 0, -4], "b": [0.0, 2, 0], "class": list("xyy")}))
     assert (
-        answers.card(boards.for_scene(Scene(data, Choices(weights="distance"))), {"at": at})["weights"]
+        protocol.card(boards.for_scene(Scene(data, Choices(weights="distance"))), {"at": at})["weights"]
         == weights
     )
 

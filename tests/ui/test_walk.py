@@ -8,10 +8,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from knnviz.errors import InputError
+from knnviz.map import protocol
+from knnviz.map.model import MapModel
 from knnviz.ui import tables
 from knnviz.ui.choices import Choices
-from knnviz.ui.map import answers
-from knnviz.ui.map.board import Board
 from knnviz.ui.state import starting_choices
 from tests.odd import ODD_TABLES
 
@@ -24,11 +24,12 @@ def page():
     import streamlit as st
 
     from knnviz.errors import InputError
-    from knnviz.ui import pages, waiting, words
+    from knnviz.ui import navigation
+    from knnviz.ui.widgets import progress, words
 
-    waiting.reserve_place()
+    progress.reserve_place()
     try:
-        pages.show(st.session_state.visiting)
+        navigation.show(st.session_state.visiting)
     except InputError as error:
         words.error(str(error))
 
@@ -49,10 +50,10 @@ def work_a_control(app, chance):
 
 def ask_the_map(app):
     _, board = app.session_state["visit"].latest.get("board", (None, None))
-    if not isinstance(board, Board):
+    if not isinstance(board, MapModel):
         return
     low, high = board.positions.min(axis=0).tolist(), board.positions.max(axis=0).tolist()
-    assert answers.answer(board, b'{"ask": "overview"}')[0]
+    assert protocol.answer(board, b'{"ask": "overview"}')[0]
     for question in (
         {"ask": "card", "row": len(board.positions) - 1},
         {"ask": "card", "at": high},
@@ -60,14 +61,14 @@ def ask_the_map(app):
         {"ask": "regions", "k": board.max_k, "low": low, "high": high, "width": 9, "height": 9},
     ):
         try:
-            assert answers.answer(board, json.dumps(question).encode())[0]
+            assert protocol.answer(board, json.dumps(question).encode())[0]
         except InputError as error:
             assert str(error).endswith(".")
 
 
 @pytest.mark.parametrize("name", ODD_TABLES)
 def test_a_walk_meets_only_results_and_messages(name, monkeypatch):
-    from knnviz.ui import controls
+    from knnviz.ui.widgets import controls
 
     def recording(widget):
         def record(label, options, **keywords):

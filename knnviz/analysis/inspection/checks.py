@@ -13,13 +13,13 @@ from knnviz.analysis.inspection.graph import Graph, search
 from knnviz.analysis.inspection.outlying import find_outliers
 from knnviz.analysis.inspection.report import Report
 from knnviz.data.dataset import Task
-from knnviz.data.reading.records import Column
+from knnviz.data.io.records import Column
 from knnviz.data.targets import guess_task
-from knnviz.engine.features import Features, code_features
+from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
-from knnviz.engine.space import Space
-from knnviz.engine.target import Target, code_target
+from knnviz.engine.preprocessing import Preprocessor
+from knnviz.engine.target import Target, encode_target
 from knnviz.errors import InputError, counted, require_choice
 
 
@@ -37,9 +37,9 @@ def inspect(
     Without a `task`, text and a few repeated whole numbers are classes, and other numbers are amounts.
     """
     require_choice("task", task, (None, *get_args(Task)))
-    features, distance = code_features(X), Distance(metric, p, scaling)
+    features, distance = encode_features(X), Distance(metric, p, scaling)
     labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
-    target = None if y is None else code_target(y, task or _guess_task(y, len(features)), len(features))
+    target = None if y is None else encode_target(y, task or _guess_task(y, len(features)), len(features))
     report = examine(features, target, distance, labels)
     if target is not None and target.labels is None and task is None and not (target.values % 1).any():
         report.notes.append(
@@ -49,7 +49,7 @@ def inspect(
 
 
 def _guess_task(y: Any, rows: int) -> Task:
-    coded = code_target(y, "classification", rows)
+    coded = encode_target(y, "classification", rows)
     values = pd.Series(coded.decode(coded.classes[coded.known]))
     categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
     if categorical or values.dtype.kind not in "iuf" or coded.width == 1:
@@ -61,13 +61,13 @@ def examine(features: Features, target: Target | None, distance: Distance, label
     """`inspect`, for rows that are already coded."""
     if len(features) < 2:
         raise InputError("There is only 1 row, so it has no neighbours to be compared with. Add more rows.")
-    space = Space(features, distance)
-    graph = search(space.points, space.norm)
+    preprocessor = Preprocessor(features, distance)
+    graph = search(preprocessor.points, preprocessor.norm)
     obstacle = _obstacle(target)
     suspects, overlap = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0)), None
     if target is not None and not obstacle:
-        suspects, overlap = _check_target(graph, space, target)
-    outliers = find_outliers(graph, space)
+        suspects, overlap = _check_target(graph, preprocessor, target)
+    outliers = find_outliers(graph, preprocessor)
     tables = {
         # An outlier's neighbours are too far off to judge its target; its features are the likelier fault.
         "suspect_labels": _ranked(suspects.drop(outliers.index, errors="ignore")),
@@ -76,7 +76,7 @@ def examine(features: Features, target: Target | None, distance: Distance, label
     }
     return Report(
         **{name: table.set_axis(labels[table.index]) for name, table in tables.items()},
-        columns=check_columns(graph, space, features, target),
+        columns=check_columns(graph, preprocessor, features, target),
         overlap=overlap,
         notes=_notes(graph, target, obstacle),
         target_checked=target is not None and not obstacle,
@@ -84,7 +84,7 @@ def examine(features: Features, target: Target | None, distance: Distance, label
         positions={name: table.index.to_numpy() for name, table in tables.items()},
         features=features,
         target=target,
-        space=space,
+        preprocessor=preprocessor,
     )
 
 
@@ -107,10 +107,12 @@ def _obstacle(target: Target | None) -> str:
     return "it has only one class" if classes == 1 else ""
 
 
-def _check_target(graph: Graph, space: Space, target: Target) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+def _check_target(
+    graph: Graph, preprocessor: Preprocessor, target: Target
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     known = target.known
     if len(known) < len(target.classes):  # Rows without a target would fill the lists with nothing to say.
-        graph, target = search(space.points[known], space.norm), target.take(known)
+        graph, target = search(preprocessor.points[known], preprocessor.norm), target.take(known)
     if target.labels is None:
         suspects, overlap = targets.suspect_values(graph, target), None
     else:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.explanation import difference_shares
-from knnviz.analysis.folds import SEED
 from knnviz.analysis.inspection.graph import Graph
+from knnviz.analysis.validation.folds import SEED
 from knnviz.data.cells import cell_text
 from knnviz.engine.features import Features
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target
 from knnviz.errors import counted
 
@@ -36,7 +36,9 @@ class Finding(NamedTuple):
     detail: str
 
 
-def check_columns(graph: Graph, space: Space, features: Features, target: Target | None) -> pd.DataFrame:
+def check_columns(
+    graph: Graph, preprocessor: Preprocessor, features: Features, target: Target | None
+) -> pd.DataFrame:
     """A line for each finding, indexed by the column's name."""
     cells = dict(zip(features.schema.numeric, np.ascontiguousarray(features.numbers.T), strict=True))
     findings = [finding for column, values in cells.items() for finding in _stand_ins(column, values)]
@@ -45,7 +47,7 @@ def check_columns(graph: Graph, space: Space, features: Features, target: Target
     for constant in constants:
         del cells[constant.column]
     if len(cells) > 1:  # A lone column is bound to supply all the distance and all the prediction.
-        findings += _dominant(graph, space, len(cells))
+        findings += _dominant(graph, preprocessor, len(cells))
         findings += _leaks(graph, cells, target) if target else []
     findings = sorted(
         findings + constants, key=lambda one: (KINDS.index(one.finding), -one.score, one.column)
@@ -65,11 +67,11 @@ def _constants(cells: dict[int, np.ndarray]) -> Iterator[Finding]:
             yield Finding(column, CONSTANT, 1.0, np.nan, "has only one value")
 
 
-def _dominant(graph: Graph, space: Space, varying: int) -> Iterator[Finding]:
+def _dominant(graph: Graph, preprocessor: Preprocessor, varying: int) -> Iterator[Finding]:
     # Pairs of any rows: between neighbours a dominant column looks small, as it is what made them neighbours.
     pairs = np.random.default_rng(SEED).integers(len(graph.places), size=(2, _PAIRS))
     starts, ends = graph.index.points[np.sort(graph.places)[pairs]]
-    totals = difference_shares(space, starts - ends).sum(axis=0)
+    totals = difference_shares(preprocessor, starts - ends).sum(axis=0)
     share = float(totals.max() / (totals.sum() or 1))
     if share > 0.5 and share >= DOMINANCE * (1 - share) / (varying - 1):
         detail = f"supplies {share:.0%} of the distance between rows"

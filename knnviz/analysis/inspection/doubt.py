@@ -15,8 +15,8 @@ from scipy.special import log_softmax, softmax
 
 from knnviz.analysis import progress
 from knnviz.analysis.inspection.graph import Graph
-from knnviz.engine.index import BATCH_CELLS
-from knnviz.engine.scaling import learn_scaler
+from knnviz.engine.scaling import fit_scaler
+from knnviz.engine.search.index import BATCH_CELLS
 from knnviz.engine.target import Target
 from knnviz.engine.threads import serial_blas
 
@@ -73,7 +73,7 @@ def _panel(graph: Graph, target: Target) -> Panel:
 
 def _boundary(graph: Graph, target: Target, panel: Panel, trust: np.ndarray) -> Witness:
     """Logistic regression on standardised points, fitted for each fold on the others."""
-    points = learn_scaler(graph.index.points, "standard").apply(graph.index.points)
+    points = fit_scaler(graph.index.points, "standard").apply(graph.index.points)
     fitted = []
     for fold in range(_FOLDS):
         progress.report(fold / _FOLDS)

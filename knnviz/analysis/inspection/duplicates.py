@@ -7,8 +7,8 @@ from scipy.sparse.csgraph import connected_components
 
 from knnviz.analysis.inspection.graph import Graph
 from knnviz.engine.features import Features
-from knnviz.engine.index import distinct_rows
 from knnviz.engine.metrics import Distance
+from knnviz.engine.search.index import distinct_rows
 from knnviz.engine.target import Target
 
 # Near duplicates are at most this much of a neighbourhood's radius apart,

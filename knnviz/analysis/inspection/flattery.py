@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.curve import ErrorCurve, score
-from knnviz.analysis.folds import Folds, make_folds
-from knnviz.analysis.validation import Validation
+from knnviz.analysis.validation.curve import ErrorCurve, score
+from knnviz.analysis.validation.folds import Folds, make_folds
+from knnviz.analysis.validation.searches import Validation
 from knnviz.engine.features import Features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.target import Target

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from knnviz.analysis import progress
-from knnviz.analysis.folds import SEED
-from knnviz.engine.index import Index, distinct_rows
-from knnviz.engine.kernels.records import Found, Norm
-from knnviz.engine.lists import blank
+from knnviz.analysis.validation.folds import SEED
+from knnviz.engine.kernels.records import NeighborLists, Norm
 from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.search.index import Index, distinct_rows
+from knnviz.engine.search.lists import blank
 from knnviz.engine.target import Target
-from knnviz.engine.threads import serial_blas, spread
+from knnviz.engine.threads import parallel_for, serial_blas
 
 # How many neighbours count where a plain share is reported, and how many stand beside a row as evidence.
 NEAREST = 5
@@ -27,7 +27,7 @@ class Graph:
     """Each distinct point's nearest others. Copies stand at one point, so that they cannot crowd a list."""
 
     index: Index
-    found: Found
+    found: NeighborLists
     places: np.ndarray  # (rows,) the point at which each row stands
 
     @cached_property
@@ -54,7 +54,7 @@ class Graph:
 
         if listed.size:
             with serial_blas():
-                spread(
+                parallel_for(
                     solve, len(points), max(1, _CHUNK_CELLS // (listed.shape[1] * max(points.shape[1], 20)))
                 )
         return _sparse(listed, weights)
@@ -82,7 +82,7 @@ def search(points: np.ndarray, norm: Norm) -> Graph:
     return Graph(index, _nearest_others(index), np.argsort(order)[groups])
 
 
-def _nearest_others(index: Index) -> Found:
+def _nearest_others(index: Index) -> NeighborLists:
     count, k = len(index), min(OUTLIER_NEIGHBOURS, len(index) - 1)
     if k == 0:
         return blank(1, 0, 0)
@@ -92,7 +92,7 @@ def _nearest_others(index: Index) -> Found:
     for part in index.batches(count, k):
         progress.report(part.start / count)
         parts.append(index.search(index.points[part], k, own[part]))
-    return Found(*map(np.concatenate, zip(*parts, strict=True)))
+    return NeighborLists(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _balance(offsets: np.ndarray) -> np.ndarray:

@@ -6,25 +6,25 @@ import pandas as pd
 from knnviz.analysis.explanation import difference_shares
 from knnviz.analysis.inspection.graph import NEAREST, Graph
 from knnviz.engine.outliers import OUTLIER_FACTOR, factors_from
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
 
 # Columns are named, largest first, until they make up this much of the distance to the neighbours.
 _EXPLAINED = 0.6
 _MOST_NAMED = 3
 
 
-def find_outliers(graph: Graph, space: Space) -> pd.DataFrame:
+def find_outliers(graph: Graph, preprocessor: Preprocessor) -> pd.DataFrame:
     factors = factors_from(graph.index, graph.found) if graph.found.rows.size else np.ones(1)
     at = np.flatnonzero(factors[graph.places] > OUTLIER_FACTOR)
     places, points = graph.places[at], graph.index.points
-    shares = np.zeros((len(at), len(space.schema.names)))
+    shares = np.zeros((len(at), len(preprocessor.schema.names)))
     # The far end of the list, since an outlier's very nearest may be outliers of the same kind.
     for others in (farthest := graph.found.rows[places, -NEAREST:].T):
-        shares += difference_shares(space, points[places] - points[others]) / len(farthest)
+        shares += difference_shares(preprocessor, points[places] - points[others]) / len(farthest)
     named = [_responsible(row) for row in shares]
     table = {
         "score": factors[places],
-        "columns": pd.Series([tuple(space.schema.names[i] for i in row) for row in named], at, object),
+        "columns": pd.Series([tuple(preprocessor.schema.names[i] for i in row) for row in named], at, object),
         "share": np.array([row[columns].sum() for row, columns in zip(shares, named, strict=True)]),
     }
     return pd.DataFrame(table, index=at)

@@ -10,8 +10,8 @@ from knnviz.analysis.inspection.flattery import Flattery, measure_flattery
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.summary import summarise
 from knnviz.engine.features import Features
-from knnviz.engine.index import Index
-from knnviz.engine.space import Space
+from knnviz.engine.preprocessing import Preprocessor
+from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, require_whole
 
@@ -31,7 +31,7 @@ class Report:
     positions: dict[str, np.ndarray]  # of the rows in each table of rows, since labels may repeat
     features: Features
     target: Target | None
-    space: Space
+    preprocessor: Preprocessor
 
     @cached_property
     def summary(self) -> list[str]:
@@ -42,7 +42,7 @@ class Report:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.space.points, self.space.norm)
+        return Index(self.preprocessor.points, self.preprocessor.norm)
 
     def nearest(self, position: int, k: int = NEAREST) -> pd.Series:
         """The distances to the rows nearest to the one at this position, indexed by their positions."""
@@ -53,7 +53,7 @@ class Report:
                 f"position is {position}, but the last row is {count - 1}. Choose a smaller one."
             )
         own = np.array([position])
-        found = self._index.search(self.space.points[own], min(k, count - 1), own)
+        found = self._index.search(self.preprocessor.points[own], min(k, count - 1), own)
         return pd.Series(found.distances[0], found.rows[0], name="distance")
 
     def flattery(self, max_k: int = 20, sample: int | None = None) -> Flattery:
@@ -64,7 +64,7 @@ class Report:
         if sample is not None:
             require_whole("sample", sample, 1)
         groups = self.duplicates["group"].set_axis(self.positions["duplicates"])
-        return measure_flattery(self.features, self.target, self.space.distance, groups, max_k, sample)
+        return measure_flattery(self.features, self.target, self.preprocessor.distance, groups, max_k, sample)
 
     def findings(self) -> pd.DataFrame:
         """Every finding in one table."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.data.generators import generate
-from knnviz.engine.target import code_target
+from knnviz.engine.target import encode_target
 from knnviz.errors import InputError, counted
 
 # More would not fit on a slide.
@@ -56,7 +56,7 @@ def typed(text: str) -> Exercise:
 def _exercise(X: np.ndarray, y: np.ndarray) -> Exercise:
     known = y[y != UNKNOWN]
     numbered = all(re.fullmatch(r"0|-?[1-9][0-9]*", label) for label in known)
-    labels = code_target(known.astype(int) if numbered else known, "classification", len(known)).labels
+    labels = encode_target(known.astype(int) if numbered else known, "classification", len(known)).labels
     return Exercise(X, y, np.array(labels, dtype=str))
 
 

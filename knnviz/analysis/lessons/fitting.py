@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knnviz.engine.index import Index
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.norms import minkowski
+from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
 
 
@@ -18,7 +18,7 @@ def numbers(values: np.ndarray) -> Target:
 
 def search(
     points: np.ndarray, target: Target | None, queries: np.ndarray, k: int, own: np.ndarray | None = None
-) -> Found:
+) -> NeighborLists:
     """Euclidean neighbours, unscaled."""
     index = Index(np.ascontiguousarray(points), minkowski(2, points.shape[1]), target)
     return index.search(np.ascontiguousarray(queries), k, own)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knnviz.analysis.curve import ErrorCurve, score
-from knnviz.analysis.folds import make_folds
 from knnviz.analysis.lessons.fitting import search, two_classes
 from knnviz.analysis.lessons.mixture import Mixture
 from knnviz.analysis.lessons.outlines import class_lines, zero_lines
-from knnviz.analysis.plane import grid_points
-from knnviz.analysis.validation import Validation
-from knnviz.engine.features import code_features
+from knnviz.analysis.projection import grid_points
+from knnviz.analysis.validation.curve import ErrorCurve, score
+from knnviz.analysis.validation.folds import make_folds
+from knnviz.analysis.validation.searches import Validation
+from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.votes import vote
 
@@ -64,7 +64,7 @@ class Redraws:
 def fit_sample(mixture: Mixture = MIXTURE) -> Flexibility:
     points, classes = mixture.draw(ROWS, np.random.default_rng(SEED))
     target = two_classes(classes)
-    validation = Validation(code_features(points), target, Distance(), make_folds(10, target), MOST_K)
+    validation = Validation(encode_features(points), target, Distance(), make_folds(10, target), MOST_K)
     regions, (first, second) = _regions(points, classes, AXIS), _chances(mixture, AXIS)
     return Flexibility(
         points,

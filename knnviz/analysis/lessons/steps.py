@@ -7,7 +7,7 @@ import numpy as np
 
 from knnviz.analysis.lessons.exercise import Exercise
 from knnviz.analysis.lessons.fitting import search
-from knnviz.engine.index import require_k
+from knnviz.engine.search.index import require_k
 from knnviz.engine.votes import split_ties
 from knnviz.errors import InputError
 

@@ -5,14 +5,20 @@ import math
 import numpy as np
 
 from knnviz.engine.kernels.jit import inline, step, unsigned, whole
-from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
+from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups, Shortlist
 
 _NO_ROW = 2**62
 
 
 @inline
 def emit(
-    work: Shortlist, size: int, place: int, askers: Askers, copies: Copies, norm: Norm, found: Found
+    work: Shortlist,
+    size: int,
+    place: int,
+    askers: QueryGroups,
+    copies: PointGroups,
+    norm: Norm,
+    found: NeighborLists,
 ) -> None:
     """Write the list of each query at a place, a tie at a time: by distance, then row number."""
     ranks, ids, starts, k = work.sorted_ranks, work.sorted_ids, copies.starts, found.rows.shape[1]
@@ -52,7 +58,7 @@ def _list_tie(
     start: int,
     end: int,
     own: int,
-    copies: Copies,
+    copies: PointGroups,
     norm: Norm,
     rows: np.ndarray,
     distances: np.ndarray,
@@ -86,7 +92,9 @@ def _distance(rank: float, norm: Norm) -> float:
 
 
 @inline
-def _sum_edge(ids: np.ndarray, start: int, end: int, copies: Copies, found: Found, query: int) -> None:
+def _sum_edge(
+    ids: np.ndarray, start: int, end: int, copies: PointGroups, found: NeighborLists, query: int
+) -> None:
     """Note these points' targets: one by one or, where that would take more room, summed by class."""
     first, width, entries = found.edge_spans[query, 0], copies.width, 0
     for i in range(start, end):

@@ -19,7 +19,7 @@ class Norm(NamedTuple):
     zero: float  # ranks up to this are rounding noise, and count as 0
 
 
-class Copies(NamedTuple):
+class PointGroups(NamedTuple):
     """The training rows that stand at each distinct point, and the sum of their targets by class."""
 
     starts: np.ndarray  # (points + 1,) into rows
@@ -51,7 +51,7 @@ class Cuts(NamedTuple):
     values: np.ndarray  # (parts,)
 
 
-class Askers(NamedTuple):
+class QueryGroups(NamedTuple):
     """The queries that stand at each distinct place, so that it is searched once."""
 
     starts: np.ndarray  # (places + 1,) into queries
@@ -69,7 +69,7 @@ class Shortlist(NamedTuple):
     counts: np.ndarray
 
 
-class Trail(NamedTuple):
+class TraversalStack(NamedTuple):
     """Working space for one query's way through the tree."""
 
     folds: np.ndarray  # (LANES,) to the children or points of the node in hand
@@ -77,7 +77,7 @@ class Trail(NamedTuple):
     nodes: np.ndarray
 
 
-class Found(NamedTuple):
+class NeighborLists(NamedTuple):
     """Each query's k nearest rows, and what a vote needs to know of rows tied with the last of them."""
 
     rows: np.ndarray  # (queries, k)

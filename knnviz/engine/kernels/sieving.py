@@ -8,7 +8,7 @@ from knnviz.engine.kernels.jit import kernel, step, unsigned, vector_step
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit
 from knnviz.engine.kernels.listing import emit
 from knnviz.engine.kernels.ranking import sort, trim
-from knnviz.engine.kernels.records import Askers, Copies, Found, Norm, Shortlist
+from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups, Shortlist
 
 
 class Sieve(NamedTuple):
@@ -81,14 +81,14 @@ def _squared_distance(a: np.ndarray, b: np.ndarray) -> float:
 @kernel
 def settle(
     points: np.ndarray,
-    copies: Copies,
+    copies: PointGroups,
     norm: Norm,
-    askers: Askers,
+    askers: QueryGroups,
     places: np.ndarray,
     first: int,
     sieve: Sieve,
     work: Shortlist,
-    found: Found,
+    found: NeighborLists,
 ) -> None:
     """Measure each open shortlist exactly, and fill `found` from place `first` on."""
     for i in range(len(sieve.sizes)):

@@ -3,14 +3,14 @@
 import numpy as np
 
 from knnviz.engine.kernels.jit import inline, kernel, unsigned
-from knnviz.engine.kernels.records import Found
+from knnviz.engine.kernels.records import NeighborLists
 
 LEVEL = 1e-9
 
 
 @kernel
 def tally(
-    found: Found,
+    found: NeighborLists,
     classes: np.ndarray,
     values: np.ndarray,
     by_distance: bool,

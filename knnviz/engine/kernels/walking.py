@@ -8,7 +8,17 @@ from knnviz.engine.kernels.jit import inline, kernel, unsigned
 from knnviz.engine.kernels.lanes import LANES, load, lowest_bit, splat, store
 from knnviz.engine.kernels.listing import emit
 from knnviz.engine.kernels.ranking import MARGIN, sort, trim
-from knnviz.engine.kernels.records import SQUARES, SUM, Askers, Copies, Found, Norm, Shortlist, Trail, Tree
+from knnviz.engine.kernels.records import (
+    SQUARES,
+    SUM,
+    NeighborLists,
+    Norm,
+    PointGroups,
+    QueryGroups,
+    Shortlist,
+    TraversalStack,
+    Tree,
+)
 
 # Beyond every distance, but short of the padding's.
 UNBOUNDED = 1.7e308
@@ -71,7 +81,7 @@ def _minkowski(block: np.ndarray, place: int, query: np.ndarray, p: float) -> fl
 
 
 @inline
-def _push(trail: Trail, depth: int, within: int, first_child: int) -> int:
+def _push(trail: TraversalStack, depth: int, within: int, first_child: int) -> int:
     """Stack the children whose bits are set. The nearest goes on top, and tightens the bound for the rest."""
     folds, gaps, nodes = trail
     nearest, least = depth, np.inf
@@ -87,7 +97,7 @@ def _push(trail: Trail, depth: int, within: int, first_child: int) -> int:
 
 @inline
 def _collect(
-    tree: Tree, query: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, trail: Trail
+    tree: Tree, query: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, trail: TraversalStack
 ) -> tuple[int, int]:
     """Shortlist the points within `bound`, tightening it towards the k-th. Returns how many, and the nodes read."""
     ranks, ids, fold = work.ranks, work.ids, norm.fold
@@ -127,16 +137,16 @@ def _collect(
 @kernel
 def walk(
     tree: Tree,
-    copies: Copies,
+    copies: PointGroups,
     norm: Norm,
-    askers: Askers,
+    askers: QueryGroups,
     chosen: np.ndarray,
     places: np.ndarray,
     k: int,
     growth: float,
     work: Shortlist,
-    trail: Trail,
-    found: Found,
+    trail: TraversalStack,
+    found: NeighborLists,
 ) -> int:
     """Fill `found` from the k nearest distinct points of each chosen place. Returns how many nodes that read.
 

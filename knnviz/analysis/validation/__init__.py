@@ -1,0 +1,1 @@
+"""Cross-validation: splits, searches, scores and what they say."""

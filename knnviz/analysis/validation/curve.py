@@ -1,0 +1,156 @@
+"""Error against k."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.validation.folds import Pair, make_folds
+from knnviz.analysis.validation.predictions import held_out_predictions
+from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
+from knnviz.analysis.validation.searches import Validation
+from knnviz.data.cells import cell_text
+from knnviz.engine.votes import split_ties, vote
+from knnviz.errors import InputError, counted, require_whole
+
+if TYPE_CHECKING:
+    from knnviz.engine.estimators import KNN
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    """Held-out error for k = 1, 2, ... Every array has one entry for each k."""
+
+    k: np.ndarray
+    error: np.ndarray
+    std_error: np.ndarray
+    baseline: float  # the error of always predicting the commonest class, or the mean
+    distance_ties: np.ndarray = field(repr=False)  # predictions in which tied rows shared votes
+    level_votes: np.ndarray = field(repr=False)
+    outliers: list[int] = field(repr=False)  # rows left out of training, in each fold
+    scoring: str
+    notes: list[str]
+    weights: str = field(repr=False)
+    validation: Validation = field(repr=False)
+
+    @property
+    def best_k(self) -> int:
+        """The smallest k with the lowest error."""
+        return int(self.k[np.argmax(self.error <= self.error.min() * (1 + 1e-12))])
+
+    @property
+    def good_k(self) -> np.ndarray:
+        """Every k whose error is within one standard error of the best."""
+        best = self.best_k - 1
+        return self.k[self.error <= (self.error[best] + self.std_error[best]) * (1 + 1e-12)]
+
+    @property
+    def folds(self) -> list[Pair]:
+        """The (train, test) row positions, in the form that scikit-learn's `cv` takes."""
+        pairs = self.validation.folds.pairs
+        if not self.validation.folds.leave_one_out:
+            return pairs
+        rows = pairs[0][0]
+        return [(np.delete(rows, i), rows[i : i + 1]) for i in range(len(rows))]
+
+    @cached_property
+    def train_error(self) -> np.ndarray:
+        """The error on rows that the model has seen, each its own neighbour. Costs one search, when first read."""
+        seen = self.validation.on_training_rows(len(self.k), self.validation.sample)
+        return score(seen, self.weights, self.scoring).error
+
+    def predictions(self, k: int | None = None) -> pd.DataFrame:
+        """Each held-out row's prediction at k (by default the best), indexed by its position in X."""
+        k = self.best_k if k is None else k
+        require_whole("k", k, 1)
+        if k > len(self.k):
+            raise InputError(
+                f"k is {k}, but the curve ends at {len(self.k)}. Choose k from 1 to {len(self.k)}."
+            )
+        return held_out_predictions(self.validation, self.weights, k).to_frame()
+
+
+def error_curve(
+    model: "KNN",
+    X: Any,
+    y: Any,
+    max_k: int = 50,
+    cv: Any = 10,
+    *,
+    scoring: str | None = None,
+    groups: Any = None,
+    sample: int | None = None,
+) -> ErrorCurve:
+    """Cross-validate `model` at every k up to `max_k`; its own `n_neighbors` plays no part.
+
+    `cv` is a number of shuffled folds, "loo", a scikit-learn splitter (which is given `groups`), or
+    (train, test) pairs. `scoring` is "error" or "balanced_error" for classes, "rmse" or "mae" for
+    regression. `sample` scores only that many held-out rows, still against all training rows.
+    """
+    from knnviz.engine.estimators import require_estimator
+
+    require_estimator(model)
+    require_whole("max_k", max_k, 1)
+    if sample is not None:
+        require_whole("sample", sample, 1)
+    features, target, distance = model.code(X, y)
+    folds = make_folds(cv, target, groups)
+    validation = Validation(features, target, distance, folds, int(max_k), model.drop_outliers, sample)
+    return score(validation, model.weights, scoring)
+
+
+def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
+    """Count the votes of a validation's searches at every k."""
+    scoring = scoring or scorings_for(validation.target)[0]
+    reach = validation.reach
+    pool, naive = Pool(validation, scoring, reach), Pool(validation, scoring, 1)
+    ties, outliers = np.zeros((2, reach), int), {}
+    for batch in validation:
+        votes = vote(batch.found, batch.target, weights)
+        pool.add(batch.fold, batch.rows, votes.predicted)
+        naive.add(batch.fold, batch.rows, np.full((len(batch.rows), 1), naive_guess(batch.target)))
+        ties[:, : votes.level.shape[1]] += split_ties(batch.found).sum(axis=0), votes.level.sum(axis=0)
+        outliers[batch.fold] = batch.outliers
+    return ErrorCurve(
+        k=np.arange(1, pool.width + 1),
+        error=pool.error(),
+        std_error=pool.std_error(),
+        baseline=float(naive.error()[0]),
+        distance_ties=ties[0, : pool.width],
+        level_votes=ties[1, : pool.width],
+        outliers=list(outliers.values()),
+        scoring=scoring,
+        notes=_notes(validation, pool.width),
+        weights=weights,
+        validation=validation,
+    )
+
+
+def _notes(validation: Validation, reach: int) -> list[str]:
+    notes, target = [], validation.target
+    if reach < validation.max_k:
+        less = " without its outliers" if reach < validation.reach else ""
+        notes.append(f"The curve stops at k = {reach}, the size of the smallest training fold{less}.")
+    if validation.folds.leave_one_out:
+        notes.append("Leave-one-out learns gaps, scaling and outliers once, from the features of all rows.")
+    if unknown := len(target.classes) - len(target.known):
+        notes.append(f"{counted(unknown, 'row')} without a target took no part.")
+    if target.labels is not None:
+        lone = target.labels[np.bincount(target.classes[target.known], minlength=target.width) == 1]
+        notes += [
+            f"Class {cell_text(label)} has one row, so it can never be predicted when held out."
+            for label in lone[:3]
+        ]
+        if len(lone) > 3:
+            notes.append(f"The same goes for {len(lone) - 3:,} more.")
+    scored, held_out = (
+        sum(map(len, validation.held_out)),
+        sum(len(test) for _, test in validation.folds.pairs),
+    )
+    if scored < held_out:
+        notes.append(
+            f"A random {scored:,} of the {held_out:,} held-out rows were scored, against all training rows."
+        )
+    return notes

@@ -1,0 +1,92 @@
+"""Predictions at one k, with their evidence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from knnviz.analysis import progress
+from knnviz.analysis.validation.searches import Batch, Validation
+from knnviz.engine.features import Features
+from knnviz.engine.model import Model
+from knnviz.engine.target import Target
+from knnviz.engine.votes import split_ties, vote
+
+# Past this many cells, a download lists only the predicted class's share.
+_MOST_SHARES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry for each predicted row. Classes are numbers, which `labels` decodes."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+    shares: csr_array  # (rows, classes)
+    neighbors: np.ndarray  # (rows, k) row positions
+    distance_tie: np.ndarray
+    level: np.ndarray
+    labels: np.ndarray | None
+    actual: np.ndarray | None = None
+
+    def to_frame(self, every_class: bool = True) -> pd.DataFrame:
+        classes = {"actual": self.actual, "predicted": self.predicted}
+        columns = {
+            name: values if self.labels is None else self.labels[values]
+            for name, values in classes.items()
+            if values is not None
+        }
+        if self.labels is not None:
+            if every_class:
+                names = [f"share of {label}" for label in self.labels]
+                columns |= dict(zip(names, self.shares.toarray().T, strict=True))
+            else:
+                columns["share of the predicted class"] = self.shares.max(axis=1).toarray()
+            columns["level vote"] = self.level
+        return pd.DataFrame(
+            columns | {"distance tie": self.distance_tie}, index=pd.Index(self.rows, name="row")
+        )
+
+    def to_evidence(self, names: pd.Series) -> pd.DataFrame:
+        """The predictions, each followed by the names of its neighbours."""
+        every_class = self.shares.shape[0] * self.shares.shape[1] <= _MOST_SHARES
+        table = self.to_frame(every_class).drop(columns="actual", errors="ignore")
+        near = {f"neighbour {i + 1}": names.array.take(rows) for i, rows in enumerate(self.neighbors.T)}
+        return table.join(pd.DataFrame(near, index=table.index))
+
+    def confusion(self, classes: np.ndarray) -> np.ndarray:
+        """Counts of rows among these classes, by actual class down and predicted class across."""
+        predicted = (self.predicted[self.actual == actual] for actual in classes)
+        return np.array([np.bincount(row, minlength=classes.max() + 1)[classes] for row in predicted])
+
+
+def held_out_predictions(validation: Validation, weights: str, k: int) -> Predictions:
+    return _collect(validation, weights, k, validation.target)
+
+
+def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predictions:
+    """Predictions for rows that the model has not seen."""
+
+    def batches() -> Iterable[Batch]:
+        for part in model.index.batches(len(queries), k):
+            progress.report(part.start / len(queries))
+            rows = queries.take(part)
+            yield Batch(0, rows.rows, model.search(rows, k), model.rows, model.target, 0)
+
+    return _collect(batches(), weights, k, None)
+
+
+def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:
+    parts, shares = [], []
+    for batch in batches:
+        votes = vote(batch.found, batch.target, weights, k, shares=True)
+        near, tie = batch.training[batch.found.rows[:, :k]], split_ties(batch.found)[:, k - 1]
+        parts.append((batch.rows, votes.predicted[:, 0], near, tie, votes.level[:, 0]))
+        shares.append(csr_array(votes.shares[:, 0]))
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = np.argsort(columns[0], kind="stable")
+    rows, predicted, near, tie, level = (column[order] for column in columns)
+    actual = known.truth[rows] if known else None
+    return Predictions(rows, predicted, vstack(shares)[order], near, tie, level, batch.target.labels, actual)

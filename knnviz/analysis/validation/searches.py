@@ -1,0 +1,99 @@
+"""The searches behind an error curve: one a fold, serving every k."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from knnviz.analysis import progress
+from knnviz.analysis.validation.folds import SEED, Folds
+from knnviz.engine.features import Features
+from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.metrics import Distance
+from knnviz.engine.model import fit
+from knnviz.engine.target import Target
+from knnviz.engine.threads import CORES, parallel_map
+from knnviz.errors import InputError
+
+_FEW_NEIGHBOURS, _FEW_CELLS, _MOST_CELLS_AT_ONCE = 2_000_000, 1_000_000, 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some of a fold's held-out rows, with their neighbours among its training rows."""
+
+    fold: int
+    rows: np.ndarray
+    found: NeighborLists
+    training: np.ndarray  # the row that each of found's numbers stands for
+    target: Target  # of those rows
+    outliers: int
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Yields its batches afresh on each pass, in bounded memory, unless `stored` holds them."""
+
+    features: Features
+    target: Target
+    distance: Distance
+    folds: Folds
+    max_k: int
+    drop_outliers: bool = False
+    sample: int | None = None
+    stored: tuple[Batch, ...] = ()
+
+    @cached_property
+    def held_out(self) -> list[np.ndarray]:
+        """The rows that are scored in each fold."""
+        tests = [test for _, test in self.folds.pairs]
+        rows = np.concatenate(tests)
+        if self.sample is None or self.sample >= len(rows):
+            return tests
+        chosen = np.zeros(len(rows), bool)
+        chosen[np.random.default_rng(SEED).choice(len(rows), self.sample, replace=False)] = True
+        masks = np.split(chosen, np.cumsum([len(test) for test in tests])[:-1])
+        return [test[mask] for test, mask in zip(tests, masks, strict=True)]
+
+    @cached_property
+    def reach(self) -> int:
+        """The largest k that every fold has rows for, before any outliers go."""
+        return min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
+
+    def __iter__(self) -> Iterator[Batch]:
+        return iter(self.stored) if self.stored else self._search()
+
+    def _search(self) -> Iterator[Batch]:
+        count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
+        cells = len(self.features) * self.features.schema.prepared_width
+        # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
+        listed = total * max(self.reach, self.target.width)
+        brief = listed <= _FEW_NEIGHBOURS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
+        folds: Iterable[Iterable[Batch]] = (self._fold(fold) for fold in range(count))
+        if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
+            folds = parallel_map(lambda fold: list(self._fold(fold)), count)
+        for batch in chain.from_iterable(folds):
+            done += len(batch.rows)
+            progress.report(done / total)
+            yield batch
+
+    def _fold(self, fold: int) -> Iterator[Batch]:
+        alone, test = self.folds.leave_one_out, self.held_out[fold]
+        model = fit(self.features, self.target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
+        k = min(self.reach, len(model.rows) - alone)
+        if k < 1:
+            raise InputError("No training rows are left without the outliers. Keep them in.")
+        for part in model.index.batches(len(test), k):
+            rows = test[part]
+            found = model.search(self.features.take(rows), k, own=rows if alone else None)
+            yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+
+    def on_training_rows(self, max_k: int, sample: int | None) -> "Validation":
+        """The same rows scored by a model that has seen them all, each being its own neighbour."""
+        seen = np.flatnonzero(
+            np.bincount(np.concatenate([np.concatenate(pair) for pair in self.folds.pairs]))
+        )
+        folds = Folds([(seen, seen)])
+        return replace(self, folds=folds, max_k=max_k, sample=sample, stored=())

@@ -1,0 +1,26 @@
+"""A grid: an Arrow table of text cells, header and all, with nulls where a row stopped short."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+
+import pyarrow as pa
+
+from knnviz.data.io.limits import MARGIN_ROWS, check_shape
+
+
+def blocks_of(rows: Iterable[Sequence[str]]) -> Iterator[pa.Table]:
+    """Rows in blocks, so that few Python strings are alive at once."""
+    remaining = iter(rows)
+    while block := [row or [""] for row in islice(remaining, 2_000)]:
+        check_shape(len(block) - MARGIN_ROWS, max(map(len, block)))
+        yield pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(zip_longest(*block))})
+
+
+def stack(blocks: Iterable[pa.Table]) -> pa.Table:
+    """Join blocks of any widths, stopping as soon as a limit is passed."""
+    kept, rows, width = [], 0, 0
+    for block in blocks:
+        rows, width = rows + block.num_rows, max(width, block.num_columns)
+        check_shape(rows - MARGIN_ROWS, width)
+        kept.append(block)
+    return pa.concat_tables(kept, promote_options="default") if kept else pa.table({})

@@ -1,0 +1,44 @@
+"""Column names, and what they say about a column."""
+
+import re
+from collections.abc import Sequence
+
+from knnviz.data.io.wording import listed
+
+_ID_WORDS = {"id", "uuid", "guid"}
+_CODE_WORDS = {"zip", "zipcode", "postal", "postcode", "plz", "fips", "phone", "telephone", "isbn", "ssn"}
+
+
+def words(name: str) -> list[str]:
+    """`PassengerId` and `passenger_id` both give `passenger`, `id`."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+
+
+def says_identifier(name: str) -> bool:
+    parts = words(name)
+    return parts[0] in _ID_WORDS or parts[-1] in _ID_WORDS
+
+
+def says_code(name: str) -> bool:
+    """Whether digits under this name label something instead of measuring it."""
+    parts = [part for part in words(name) if part not in ("code", "number", "no")]
+    return says_identifier(name) or (bool(parts) and parts[-1] in _CODE_WORDS)
+
+
+def unique_names(given: Sequence[str], notes: list[str]) -> list[str]:
+    """Name the blanks and number the repeats, never taking a name that the table already uses."""
+    reserved, names, repeats = set(given), dict[str, None](), []
+    for position, name in enumerate(given):
+        base = name or ("index" if position == 0 and any(given) else f"column {position + 1}")
+        candidate, copy = base, 1
+        while candidate in names or (candidate != name and candidate in reserved):
+            copy += 1
+            candidate = f"{base} ({copy})"
+        names[candidate] = None
+        if name and copy > 1:
+            repeats.append(candidate)
+    if repeats:
+        notes.append(f"Repeated column names were numbered: {listed(repeats)}.")
+    if any(given) and (blanks := [new for new, old in zip(names, given, strict=True) if not old]):
+        notes.append(f"Columns without a name are called {listed(blanks)}.")
+    return list(names)

@@ -1,0 +1,69 @@
+"""The space in which distance is measured, learned from training rows only."""
+
+import numpy as np
+
+from knnviz.engine.features import LARGEST_VALUE, Features
+from knnviz.engine.metrics import Distance, fit_metric
+from knnviz.engine.scaling import fit_scaler
+from knnviz.errors import InputError
+
+# Far past this, one 0/1 column per category would exhaust memory.
+_MOST_CATEGORY_CELLS = 500_000_000
+
+
+class Preprocessor:
+    """Turns coded rows into points: gaps filled, numbers scaled, a 0/1 column a category, then the metric."""
+
+    def __init__(self, training: Features, distance: Distance) -> None:
+        self.schema, self.distance = training.schema, distance
+        self._gower = distance.metric == "gower"
+        self.scaler = fit_scaler(training.numbers, "minmax" if self._gower else distance.scaling)
+        # For each prepared column, the position of the original column it stands for.
+        sources = self.schema.numeric
+        # For each text column, the prepared column of each code; -1 matches none.
+        self._places = []
+        for codes, (position, levels) in zip(training.codes.T, self.schema.levels.items(), strict=True):
+            seen = np.bincount(codes, minlength=len(levels) + 2) > 0
+            # Under Gower an unseen category differs by a whole 1, for which it needs a column too.
+            unseen = len(sources) + seen.sum() if self._gower else -1
+            self._places.append(np.where(seen, len(sources) + seen.cumsum() - 1, unseen))
+            sources += [position] * (seen.sum() + self._gower)
+        self.sources = np.array(sources)
+        prepared = self.prepare(training)
+        self.norm, self._reshape = fit_metric(distance, prepared, len(self.schema.names))
+        self.points = self.embed(prepared, training.rows)
+
+    def transform(self, features: Features) -> np.ndarray:
+        """The points of any rows, shape (rows, prepared columns)."""
+        return self.embed(self.prepare(features), features.rows)
+
+    def prepare(self, features: Features) -> np.ndarray:
+        """Rows before the metric reshapes them. The numeric columns come first."""
+        numbers = self.scaler.apply(features.numbers)
+        if not self._places:
+            return numbers
+        self._require_room(len(features))
+        prepared = np.zeros((len(features), len(self.sources)))
+        prepared[:, : numbers.shape[1]] = numbers
+        for codes, places in zip(features.codes.T, self._places, strict=True):
+            rows = np.flatnonzero(places[codes] >= 0)
+            prepared[rows, places[codes[rows]]] = 0.5 if self._gower else 1.0
+        return prepared
+
+    def embed(self, prepared: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        if self._reshape is None and self.scaler.identity:
+            return prepared
+        with np.errstate(over="ignore", invalid="ignore"):
+            points = self._reshape(prepared, rows) if self._reshape else prepared
+        if not -LARGEST_VALUE <= points.min(initial=0) <= points.max(initial=0) <= LARGEST_VALUE:
+            row = rows[(np.abs(points) <= LARGEST_VALUE).all(axis=1).argmin()]
+            raise InputError(f"Row {row} lies too far from the training rows to measure. Check its values.")
+        return points
+
+    def _require_room(self, rows: int) -> None:
+        if rows * (len(self.sources) - len(self.schema.numeric)) > _MOST_CATEGORY_CELLS:
+            position, levels = max(self.schema.levels.items(), key=lambda item: len(item[1]))
+            raise InputError(
+                f"Column {self.schema.names[position]!r} has {len(levels):,} categories, too many to give "
+                "each a column. Leave it out of the features."
+            )

@@ -1,0 +1,38 @@
+"""Making, cutting and packing neighbour lists."""
+
+import numpy as np
+
+from knnviz.engine.kernels.records import NeighborLists
+
+
+def blank(count: int, k: int, classes: int) -> NeighborLists:
+    """Lists for a search to fill. Each query's tie has room for every class and its own row, and seldom touches it."""
+    room = classes + 1 if classes else 0
+    starts = np.arange(0, count * room, room).repeat(2) if room else np.zeros(2 * count, np.int64)
+    return NeighborLists(
+        rows=np.empty((count, k), np.int64),
+        distances=np.empty((count, k)),
+        tied=np.empty((count, k), bool),
+        edge_size=np.zeros(count, np.int64),
+        edge_spans=starts.reshape(-1, 2),
+        edge_classes=np.empty(count * room, np.int32),
+        edge_sums=np.empty(count * room),
+    )
+
+
+def packed(found: NeighborLists) -> NeighborLists:
+    """The same lists without the unused room, where that is more than the lists themselves."""
+    if len(found.edge_sums) <= found.rows.size:
+        return found
+    starts, lengths = found.edge_spans[:, 0], np.diff(found.edge_spans)[:, 0]
+    ends = lengths.cumsum()
+    used = np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)
+    spans = np.column_stack([ends - lengths, ends])
+    return found._replace(
+        edge_spans=spans, edge_classes=found.edge_classes[used], edge_sums=found.edge_sums[used]
+    )
+
+
+def one(found: NeighborLists, query: int) -> NeighborLists:
+    *by_query, classes, sums = found
+    return NeighborLists(*(part[query : query + 1] for part in by_query), classes, sums)  # type: ignore[call-arg]

@@ -1,0 +1,60 @@
+"""How each row looks. Rows and regions both refer to one list of styles by number."""
+
+from typing import Any
+
+import numpy as np
+from plotly.colors import sample_colorscale
+
+from knnviz.data.cells import cell_text
+from knnviz.figures import theme
+from knnviz.map.model import MapModel
+
+_STEPS = 64
+_RAMP = [
+    "#" + bytes(round(255 * part) for part in colour).hex()
+    for colour in sample_colorscale(list(theme.SCALE), _STEPS, colortype="tuple")
+]
+
+
+def style_of(board: MapModel, predicted: np.ndarray) -> np.ndarray:
+    """The style of each class number, or of each value of a regression target."""
+    if board.data.task == "classification":
+        return predicted.astype(np.int32)
+    low, high = value_range(board)
+    return np.rint(np.clip((predicted - low) / ((high - low) or 1), 0, 1) * (_STEPS - 1)).astype(np.int32)
+
+
+def value_range(board: MapModel) -> tuple[float, float]:
+    values = board.model.target.values
+    return float(values.min()), float(values.max())
+
+
+def row_styles(board: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
+    """The styles, of which those with a label go in the legend, and the number of each row's."""
+    target = board.target
+    if target is None:
+        styles, numbers = [_style(None, theme.ACCENT)], np.zeros(len(board.features), np.int32)
+    elif target.labels is None:
+        styles, numbers = [_style(None, colour) for colour in _RAMP], style_of(board, target.truth)
+    else:
+        styles = [
+            _style(cell_text(label), theme.colour(i), theme.symbol(i))
+            for i, label in enumerate(target.labels)
+        ]
+        numbers = style_of(board, target.truth)
+    unknown = (
+        np.setdiff1d(np.flatnonzero(target.classes < 0), board.test_rows) if target else np.empty(0, int)
+    )
+    for rows, label, symbol in (
+        (unknown, "No target", "circle"),
+        (board.test_rows, "Test set", "circle-open"),
+        (board.model.outliers, "Outliers left out", "square-open"),
+    ):
+        if len(rows):
+            numbers[rows] = len(styles)
+            styles.append(_style(f"{label} ({len(rows):,})", theme.GREY, symbol) | {"aside": True})
+    return styles, numbers
+
+
+def _style(label: str | None, colour: str, symbol: str = "circle") -> dict[str, Any]:
+    return {"label": label, "colour": colour, "symbol": symbol}

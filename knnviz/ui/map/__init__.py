@@ -1,1 +1,0 @@
-"""The live map: Python computes, the browser draws."""

@@ -1,0 +1,162 @@
+"""A tab for each check."""
+
+import pandas as pd
+import streamlit as st
+
+from knnviz.analysis.inspection import columns as column_checks
+from knnviz.analysis.inspection.cleaning import Blank, Drop, Exclude
+from knnviz.analysis.inspection.duplicates import NEAR_RATIO
+from knnviz.analysis.inspection.graph import NEAREST
+from knnviz.analysis.inspection.targets import SUSPECT_CHANCE, SUSPECT_MISSES
+from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
+from knnviz.data.cells import cell_text, percent, rounded
+from knnviz.engine.outliers import OUTLIER_FACTOR, OUTLIER_NEIGHBOURS
+from knnviz.figures.findings import column_figure, overlap_figure
+from knnviz.ui import scoring
+from knnviz.ui.pages.inspect import rows
+from knnviz.ui.pages.inspect.case import Case
+from knnviz.ui.widgets import words
+from knnviz.ui.widgets.chart import chart
+from knnviz.ui.widgets.progress import waiting
+
+_NO_TARGET = "This data has no target. Choose one on the Data page."
+
+
+def suspect_labels(shown: Case) -> None:
+    report = shown.report
+    if not report.target_checked:
+        return words.note(_NO_TARGET if report.target is None else report.notes[0])
+    found = report.suspect_labels.head(rows.MOST_LISTED)
+    if report.overlap is None:
+        rule = f"Listed from {SUSPECT_MISSES:g} typical misses away from what the neighbours suggest."
+        columns = {
+            "Target": found["label"].map(cell_text),
+            "Suggested": found["suggested"].map(rounded),
+            "Typical misses": found["score"].round(1),
+        }
+    else:
+        rule = f"Listed when another label fits better, from a {SUSPECT_CHANCE:.0%} chance of being wrong."
+        columns = {
+            "Label": found["label"].map(cell_text),
+            "Suggested": found["suggested"].map(cell_text),
+            "Chance wrong": found["score"].clip(upper=0.999).map(percent),
+            "Neighbours agreeing": found["agreeing"].map(percent),
+        }
+    rows.render(shown, "suspect_labels", pd.DataFrame(columns), rule, "No label is suspect.")
+
+
+def outliers(shown: Case) -> None:
+    found = shown.report.outliers.head(rows.MOST_LISTED)
+    columns = {
+        "Outlier factor": found["score"].map(rounded),
+        "Mostly in": found["columns"].map(", ".join),
+        "Their share": found["share"].map("{:.0%}".format),
+    }
+    rule = (
+        f"Listed from a factor of {OUTLIER_FACTOR:g}. It compares a row's distance from its "
+        f"{OUTLIER_NEIGHBOURS} neighbours with their own; 1 is ordinary."
+    )
+    rows.render(shown, "outliers", pd.DataFrame(columns), rule, "No row is an outlier.")
+
+
+def duplicates(shown: Case) -> None:
+    found = shown.report.duplicates.head(rows.MOST_LISTED)
+    columns = {"Group": found["group"], "Kind": found["kind"], "Rows in group": found["size"]}
+    if "conflict" in found:
+        columns["Target"] = found["label"].map(cell_text)
+        columns["Conflict"] = found["conflict"].map({True: "yes", False: ""})
+    rule = (
+        f"Near duplicates are within {NEAR_RATIO:.0%} of their neighbourhood's radius, "
+        "and closer than chance would put them."
+    )
+    above = st.container()  # Filled last, so that the list need not wait for two error curves.
+    rows.render(shown, "duplicates", pd.DataFrame(columns), rule, "No rows are duplicates.", _keep_one)
+    if len(found) and shown.report.target_checked:
+        with above:
+            words.note(_flattery(shown))
+
+
+def _keep_one(shown: Case) -> None:
+    found = shown.report.duplicates
+    agreed = found[~found["conflict"]] if "conflict" in found else found
+    if "label" in agreed:  # The row that stays should be one with a target.
+        agreed = agreed.iloc[agreed["label"].isna().argsort(kind="stable")]
+    extra = tuple(agreed.index[agreed.duplicated("group")].tolist())
+    help = "Excludes all but one row of each group. Groups whose targets conflict are left to you."
+    st.button(
+        "Keep one of each", on_click=shown.desk.do, args=[Exclude(extra)], help=help, disabled=not extra
+    )
+
+
+def _flattery(shown: Case) -> str:
+    k, sample = shown.scene.choices.k, scoring.sample_size(shown.scene)
+    with waiting("Cross-validating with and without duplicates"):
+        flattery = shown.scene.remember(
+            "flattery", (shown.key, k, sample), lambda: shown.report.flattery(k, sample)
+        )
+    shuffled, grouped = flattery.shuffled, flattery.grouped
+    moves = " and ".join(
+        f"from {format_error(shuffled.error[at - 1], shuffled.scoring)} to "
+        f"{format_error(grouped.error[at - 1], grouped.scoring)} at k = {at}"
+        for at in sorted({1, min(len(shuffled.k), len(grouped.k))})
+    )
+    name = SCORE_NAMES[shuffled.scoring].replace("Error", "error")
+    scored = f" Up to {sample:,} rows were scored." if sample else ""
+    return (
+        "Duplicates can flatter cross-validation, as a held-out row meets its own copy. "
+        f"With each group kept in one fold, the {name} goes {moves}.{scored}"
+    )
+
+
+def columns(shown: Case) -> None:
+    found = shown.report.columns
+    left, right = st.columns(2, gap="medium")
+    with left:
+        if len(found):
+            finding = _pick_column(shown, found)
+        else:
+            words.lead("No column is troublesome.")
+        words.small(
+            "A column is listed when it never varies; when it supplies over half the distance, and "
+            f"{column_checks.DOMINANCE:g} times the average other's share; when it alone removes "
+            f"{column_checks.GIVEAWAY:.0%} of the error of guessing; or when a value such as -999 or 0 "
+            "recurs far from the rest."
+        )
+    if len(found):
+        table = shown.table.iloc[shown.report.row_labels]
+        target = table[shown.scene.data.target] if finding["finding"] == column_checks.LEAK else None
+        with right:
+            chart(column_figure(table[finding.name], target), "column", "The selected column's values")
+
+
+def _pick_column(shown: Case, found: pd.DataFrame) -> pd.Series:
+    picked = st.dataframe(
+        pd.DataFrame({"Column": found.index, "Finding": found["detail"].to_numpy()}),
+        hide_index=True,
+        key=shown.widget_key("columns"),
+        on_select="rerun",
+        selection_mode="single-row-required",
+        **rows.grid_size(len(found)),
+    )
+    finding = found.iloc[next(iter(picked.selection.rows), 0)]
+    with st.container(horizontal=True):
+        help = "Leaves the selected column out, here and in the cleaned table."
+        st.button("Drop the column", on_click=shown.desk.do, args=[Drop(finding.name)], help=help)
+        if finding["finding"] == column_checks.STAND_IN:
+            step = Blank(finding.name, float(finding["value"]))
+            help = "Empties the cells that hold this value. A gap counts as the column's median."
+            st.button("Treat the value as missing", on_click=shown.desk.do, args=[step], help=help)
+    return finding
+
+
+def overlap(shown: Case) -> None:
+    report = shown.report
+    if report.overlap is None:
+        return words.note(_NO_TARGET if report.target is None else "The target has no classes to compare.")
+    words.small(
+        f"Each line shows the classes of the {NEAREST} nearest neighbours of that class's rows. "
+        "Shaded cells are where classes mix."
+    )
+    chart(
+        overlap_figure(report.overlap), "class_overlap", "Class overlap", height="max(320px, 100vh - 330px)"
+    )

@@ -1,0 +1,128 @@
+"""A list of rows beside the map, with what can be done to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from knnviz.analysis.inspection.cleaning import Exclude, Relabel, name_rows
+from knnviz.errors import counted
+from knnviz.figures.findings import MOST_POINTS, findings_map
+from knnviz.ui.pages.inspect import evidence
+from knnviz.ui.pages.inspect.case import Case
+from knnviz.ui.widgets import words
+from knnviz.ui.widgets.chart import chart
+
+MOST_LISTED = 1000
+_ROW_HEIGHT = 26
+
+
+@dataclass
+class Pick:
+    """What is selected. Rows are positions in the original table."""
+
+    key: str
+    rows: tuple[int, ...] = ()
+    lasso: tuple[int, ...] = ()
+    turn: int = 0  # goes up when the map takes over, to clear the ticks in the list
+
+    def from_map(self, rows: list[Any], lasso: bool) -> None:
+        chosen = tuple(sorted({int(row) for row in rows if row is not None}))
+        self.rows, self.lasso = ((), chosen) if lasso else (chosen, self.lasso)
+        self.turn += 1
+
+
+def grid_size(rows: int) -> dict[str, Any]:
+    return {"row_height": _ROW_HEIGHT, "height": 36 + _ROW_HEIGHT * min(rows, 5)}
+
+
+def render(
+    shown: Case,
+    kind: str,
+    found: pd.DataFrame,
+    rule: str,
+    nothing: str,
+    more: Callable[[Case], None] | None = None,
+) -> None:
+    """`found` is the report's table of this kind as it is to be read, and `more` adds buttons."""
+    pick = _pick(shown.widget_key(kind))
+    listed = shown.table.iloc[list(pick.lasso)] if pick.lasso else found
+    chosen = pick.rows or tuple(listed.index[:1].tolist())
+    position = int(shown.report.row_labels.get_loc(chosen[-1])) if chosen else None
+    near = pd.Series([], np.arange(0), float) if position is None else shown.report.nearest(position)
+    total = len(shown.report.positions[kind])
+    cut = f" The first {len(found):,} of {total:,} are shown." if total > len(found) else ""
+    left, right = st.columns([3, 2], gap="medium")
+    with left, st.container(gap="xsmall"):
+        words.small(f"The lasso holds {counted(len(pick.lasso), 'row')}." if pick.lasso else rule + cut)
+        if len(listed):
+            _list(listed, pick)
+        else:
+            words.lead(nothing)
+        with st.container(horizontal=True, gap="xsmall"):
+            _actions(shown, chosen, pick, None if pick.lasso or not len(found) else more)
+        if position is not None:
+            evidence.render(shown, position, near)
+    with right, st.container(gap=None):
+        _map(shown, kind, pick, position, near.index.to_numpy())
+
+
+def _pick(key: str) -> Pick:
+    if "inspect_pick" not in st.session_state or st.session_state.inspect_pick.key != key:
+        st.session_state.inspect_pick = Pick(key)
+    return st.session_state.inspect_pick
+
+
+def _list(listed: pd.DataFrame, pick: Pick) -> None:
+    key = f"{pick.key}_{pick.turn}"
+
+    def select() -> None:
+        selection = st.session_state[key]["selection"]
+        places = selection["rows"] or [place for place, _ in selection["cells"]]
+        pick.rows = tuple(listed.index[places].tolist())
+
+    st.dataframe(
+        listed.iloc[:, : evidence.MOST_COLUMNS],
+        key=key,
+        on_select=select,
+        selection_mode=["multi-row", "single-cell"],
+        column_config={"_index": st.column_config.NumberColumn("Row", format="%d")},
+        placeholder="",
+        alt="Rows to look at. Click one to see it, or tick several to change them together.",
+        **grid_size(len(listed)),
+    )
+
+
+def _actions(shown: Case, chosen: tuple[int, ...], pick: Pick, more: Callable[[Case], None] | None) -> None:
+    suspects, target = shown.report.suspect_labels, shown.scene.data.target
+    if target and chosen and pd.Index(chosen).isin(suspects.index).all():
+        step = Relabel(target, chosen, tuple(suspects.loc[list(chosen), "suggested"].tolist()))
+        help = "Replaces the target with the suggested one. Tick rows in the list to change several."
+        st.button(
+            f"Accept suggestion for {name_rows(chosen)}", on_click=shown.desk.do, args=[step], help=help
+        )
+    if chosen:
+        help = "Leaves it out, here and in the cleaned table. Tick rows in the list to exclude several."
+        st.button(f"Exclude {name_rows(chosen)}", on_click=shown.desk.do, args=[Exclude(chosen)], help=help)
+    if more:
+        more(shown)
+    if pick.lasso:
+        st.button(
+            "Clear the lasso", on_click=pick.from_map, args=[[], True], help="Lists the findings again."
+        )
+
+
+def _map(shown: Case, kind: str, pick: Pick, position: int | None, near: np.ndarray) -> None:
+    chart(
+        findings_map(shown.report, shown.plane, kind, position, near),
+        "findings_map",
+        "The rows on a map, with the findings marked",
+        height="max(340px, 100vh - 370px)",
+        on_click=lambda point: pick.from_map([point.get("customdata")], False),
+        on_lasso=lambda rows: pick.from_map(rows, True),
+    )
+    some = f" About {MOST_POINTS:,} rows are drawn." if len(shown.report.features) > MOST_POINTS else ""
+    words.small(f"Click a point to see its row, or draw round several to list them.{some}")

@@ -1,0 +1,1 @@
+"""What the dashboard adds to Streamlit's server."""

@@ -1,0 +1,71 @@
+"""The map's own HTTP routes. A question over HTTP skips Streamlit's rerun, which alone outlasts a frame."""
+
+import logging
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from knnviz.errors import FAULT, OUT_OF_MEMORY, InputError
+from knnviz.map import PLOTLY_JS, SCRIPTS
+
+if TYPE_CHECKING:
+    from knnviz.map.model import EmptyMapModel, MapModel
+
+
+# Only the page that was sent a board's unguessable token can ask about it, and only while a session holds it.
+BOARDS: "WeakValueDictionary[str, MapModel | EmptyMapModel]" = WeakValueDictionary()
+
+# Streamlit's socket leaves Nagle's algorithm on, which holds a body back for 40 ms on a reused connection.
+_PROMPT = {"Connection": "close", "Cache-Control": "no-store"}
+
+
+def routes() -> list[BaseRoute]:
+    base = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), "knnviz"])
+    return [
+        Route(f"{base}/ask/{{token}}", _ask, methods=["POST"], max_body_size=4096),
+        Route(f"{base}/plotly.js", _plotly),
+        Mount(f"{base}/assets", _FreshFiles(directory=SCRIPTS)),
+    ]
+
+
+class _FreshFiles(StaticFiles):
+    """Files that the browser checks on each visit, so that an upgrade never meets old scripts."""
+
+    def file_response(self, *arguments: object, **keywords: object) -> Response:
+        response = super().file_response(*arguments, **keywords)  # type: ignore[arg-type]
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def _plotly(request: Request) -> Response:
+    # Left as it is: compressing takes longer than sending it. Its address holds its version.
+    headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=31536000, immutable"}
+    return FileResponse(PLOTLY_JS, media_type="text/javascript", headers=headers)
+
+
+async def _ask(request: Request) -> Response:
+    board = BOARDS.get(request.path_params["token"])
+    if board is None:
+        return PlainTextResponse(
+            "This map is out of date. Change a setting or reload the page.", 404, _PROMPT
+        )
+    from knnviz.map.protocol import answer
+
+    try:
+        body, encoding = await run_in_threadpool(answer, board, await request.body())
+    except InputError as error:
+        return PlainTextResponse(str(error), 400, _PROMPT)
+    except MemoryError:
+        return PlainTextResponse(OUT_OF_MEMORY, 500, _PROMPT)
+    except Exception:
+        logging.getLogger("knnviz").exception("A question from the map failed")
+        return PlainTextResponse(FAULT, 500, _PROMPT)
+    return Response(
+        body, headers=_PROMPT | {"Content-Encoding": encoding}, media_type="application/octet-stream"
+    )
