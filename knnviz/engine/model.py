@@ -47,14 +47,14 @@ def fit(
     if rows is None:
         rows = target.known if target else np.arange(len(features))
     preprocessor = Preprocessor(features.take(rows), distance)
-    points, outlying = preprocessor.points, np.zeros(len(rows), bool)
+    points, is_outlier = preprocessor.points, np.zeros(len(rows), bool)
     if drop_outliers:
-        outlying = outlier_factors(Index(points, preprocessor.norm)) > OUTLIER_FACTOR
-        points = points[~outlying]
-    kept = rows[~outlying]
+        is_outlier = outlier_factors(Index(points, preprocessor.norm)) > OUTLIER_FACTOR
+        points = points[~is_outlier]
+    inliers = rows[~is_outlier]
     return Model(
         preprocessor,
-        Index(points, preprocessor.norm, target.take(kept) if target else None),
-        kept,
-        rows[outlying],
+        Index(points, preprocessor.norm, target.take(inliers) if target else None),
+        inliers,
+        rows[is_outlier],
     )

@@ -36,8 +36,8 @@ def neighbors(
     preprocessor = Preprocessor(training, Distance(metric, p, scaling))
     index = Index(preprocessor.points, preprocessor.norm)
     if queries is None:
-        asked, found = None, index.search(preprocessor.points, k, own=training.rows)
+        asked, lists = None, index.search(preprocessor.points, k, own=training.rows)
     else:
         asked = encode_features(queries, training.schema)
-        found = index.search(preprocessor.transform(asked), k)
-    return Neighbors(found.rows, found.distances, preprocessor, training, asked)
+        lists = index.search(preprocessor.transform(asked), k)
+    return Neighbors(lists.rows, lists.distances, preprocessor, training, asked)

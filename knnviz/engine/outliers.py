@@ -22,21 +22,23 @@ def outlier_factors(index: Index) -> np.ndarray:
     k = min(OUTLIER_NEIGHBOURS, len(points) - 1)
     if k < 1:
         return np.ones(len(index))
-    found = points.search(points.points, k, own=np.arange(len(points)))
-    return factors_from(points, found)[index.groups]
+    neighbors = points.search(points.points, k, own=np.arange(len(points)))
+    return factors_from(points, neighbors)[index.groups]
 
 
-def factors_from(points: Index, found: NeighborLists) -> np.ndarray:
+def factors_from(points: Index, neighbors: NeighborLists) -> np.ndarray:
     """The factors of distinct points, given each one's nearest others."""
-    radius = found.distances[:, -1]
-    reach, factors = np.empty(len(points)), np.empty(len(points))
-    for at, near, member in _neighbourhoods(points, found):
-        reach[at] = np.mean(np.maximum(near.distances, radius[near.rows]), axis=1, where=member)
+    radius = neighbors.distances[:, -1]
+    reachability, factors = np.empty(len(points)), np.empty(len(points))
+    for at, near, member in _neighborhoods(points, neighbors):
+        reachability[at] = np.mean(np.maximum(near.distances, radius[near.rows]), axis=1, where=member)
     # Distinct rows can still be at distance 0, under cosine for one.
-    reach[reach == 0] = reach[reach > 0].min(initial=np.inf) if reach.any() else 1.0
+    reachability[reachability == 0] = (
+        reachability[reachability > 0].min(initial=np.inf) if reachability.any() else 1.0
+    )
     with np.errstate(over="ignore"):
-        for at, near, member in _neighbourhoods(points, found):
-            factors[at] = np.mean(reach[at, None] / reach[near.rows], axis=1, where=member)
+        for at, near, member in _neighborhoods(points, neighbors):
+            factors[at] = np.mean(reachability[at, None] / reachability[near.rows], axis=1, where=member)
         stretch = _stretch(factors, points.points.shape[1])
         return factors if stretch == 1 else np.where(factors > 1, 1 + (factors - 1) * stretch, factors)
 
@@ -53,13 +55,13 @@ def _stretch(factors: np.ndarray, width: int) -> float:
     return max(1.0, _USUAL_EXCESS / max(excess, _USUAL_EXCESS / _MOST_STRETCH))
 
 
-def _neighbourhoods(
-    points: Index, found: NeighborLists
+def _neighborhoods(
+    points: Index, neighbors: NeighborLists
 ) -> Iterator[tuple[np.ndarray, NeighborLists, np.ndarray]]:
     """Lists that hold every row tied at the last place, so that no factor depends on the order of rows."""
-    yield np.arange(len(points)), found, np.array(True)
-    cut_short = np.flatnonzero(found.edge_size)
-    sizes = tie_span(found)[cut_short]
+    yield np.arange(len(points)), neighbors, np.array(True)
+    cut_short = np.flatnonzero(neighbors.edge_size)
+    sizes = tie_span(neighbors)[cut_short]
     for part in points.batches(len(cut_short), sizes.max(initial=1)):
         at, most = cut_short[part], int(sizes[part].max())
         yield at, points.search(points.points[at], most, own=at), np.arange(most) < sizes[part, None]

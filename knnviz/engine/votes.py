@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.engine.kernels.records import NeighborLists
-from knnviz.engine.kernels.tallying import tally
+from knnviz.engine.kernels.vote import tally
 from knnviz.engine.target import Target
 from knnviz.engine.threads import parallel_for
 
@@ -22,10 +22,10 @@ class Votes:
 
 
 def vote(
-    found: NeighborLists, target: Target, weights: str, k: int | None = None, *, shares: bool = False
+    neighbors: NeighborLists, target: Target, weights: str, k: int | None = None, *, shares: bool = False
 ) -> Votes:
     """Count votes at one k, or at every k that the lists reach."""
-    count, listed = found.rows.shape
+    count, listed = neighbors.rows.shape
     shape = (count, 1 if k else listed)
     regression = target.labels is None
     winners, level = np.empty(shape, np.int32), np.empty(shape, bool)
@@ -34,19 +34,19 @@ def vote(
     def sweep(part: slice) -> None:
         room, voted = np.zeros((3, target.width)), np.empty(target.width + 1, np.uint32)
         rules = (target.classes, target.values, weights == "distance", int(k or 1))
-        tally(found, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
+        tally(neighbors, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
 
     parallel_for(sweep, count, max(1, 100_000 // listed))
     return Votes(table[:, :, 0] if regression else winners, level, table)
 
 
-def voter_shares(found: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:
+def voter_shares(neighbors: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:
     """Each listed row's share of the vote, shape (queries, ks, listed): a vote with each row its own class."""
-    count, listed = found.rows.shape
+    count, listed = neighbors.rows.shape
     places = np.arange(listed)
     target = Target(places.astype(np.int32), np.ones(listed), places)
-    last_tie = np.column_stack([_last_tie_start(found), np.full(count, listed)])
-    own_class = found._replace(
+    last_tie = np.column_stack([_last_tie_start(neighbors), np.full(count, listed)])
+    own_class = neighbors._replace(
         rows=np.tile(places, (count, 1)),
         edge_spans=last_tie,
         edge_classes=target.classes,
@@ -55,15 +55,17 @@ def voter_shares(found: NeighborLists, weights: str, k: int | None = None) -> np
     return vote(own_class, target, weights, k, shares=True).shares
 
 
-def split_ties(found: NeighborLists) -> np.ndarray:
+def split_ties(neighbors: NeighborLists) -> np.ndarray:
     """For each query and k, whether rows tied at the k-th distance share votes."""
-    return np.column_stack([found.tied[:, 1:], found.edge_size > 0])
+    return np.column_stack([neighbors.tied[:, 1:], neighbors.edge_size > 0])
 
 
-def tie_span(found: NeighborLists) -> np.ndarray:
+def tie_span(neighbors: NeighborLists) -> np.ndarray:
     """For each query, the length of the list that would hold every row tied with its last."""
-    return np.where(found.edge_size > 0, _last_tie_start(found) + found.edge_size, found.rows.shape[1])
+    return np.where(
+        neighbors.edge_size > 0, _last_tie_start(neighbors) + neighbors.edge_size, neighbors.rows.shape[1]
+    )
 
 
-def _last_tie_start(found: NeighborLists) -> np.ndarray:
-    return found.rows.shape[1] - 1 - found.tied[:, ::-1].argmin(axis=1)
+def _last_tie_start(neighbors: NeighborLists) -> np.ndarray:
+    return neighbors.rows.shape[1] - 1 - neighbors.tied[:, ::-1].argmin(axis=1)

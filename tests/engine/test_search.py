@@ -36,8 +36,8 @@ PATHS = [
 ]
 
 
-def on_path(product):
-    return patch("knnviz.engine.search.index.product_wins", return_value=product)
+def on_path(brute):
+    return patch("knnviz.engine.search.index.brute_wins", return_value=brute)
 
 
 @st.composite
@@ -51,11 +51,11 @@ def problems(draw):
     return points[:rows], points[rows:], min(rows - 1, draw(st.sampled_from([1, 2, 5, 40, 299]))), random
 
 
-@pytest.mark.parametrize(("metric", "p", "product"), PATHS)
+@pytest.mark.parametrize(("metric", "p", "brute"), PATHS)
 @given(problems())
-def test_lists_equal_the_reference(metric, p, product, problem):
+def test_lists_equal_the_reference(metric, p, brute, problem):
     X, Q, k, _ = problem
-    with on_path(product):
+    with on_path(brute):
         asked, own = kv.neighbors(X, k, queries=Q, metric=metric, p=p), kv.neighbors(X, k, metric=metric, p=p)
     to_own = reference.distances(X, X[:6], metric, p)
     np.fill_diagonal(to_own, np.inf)
@@ -65,14 +65,14 @@ def test_lists_equal_the_reference(metric, p, product, problem):
         assert_allclose(near.distances[:6], np.take_along_axis(matrix, expected, axis=1), rtol=1e-13)
 
 
-@pytest.mark.parametrize("product", [False, True])
+@pytest.mark.parametrize("brute", [False, True])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @given(problems(), st.sampled_from([3, 200]))
-def test_votes_equal_the_reference(weights, product, problem, classes):
+def test_votes_equal_the_reference(weights, brute, problem, classes):
     X, Q, k, random = problem
     labels, values = random.integers(0, classes, len(X)), random.normal(size=len(X))
     expected = np.array([reference.weights_of(row, k, weights) for row in reference.distances(X, Q)])
-    with on_path(product):
+    with on_path(brute):
         classifier = kv.KNNClassifier(k, weights=weights).fit(X, labels)
         shares, winners = classifier.predict_proba(Q), classifier.predict(Q)
         means = kv.KNNRegressor(k, weights=weights).fit(X, values).predict(Q)
@@ -88,8 +88,8 @@ def test_votes_equal_the_reference(weights, product, problem, classes):
 def test_winners_at_every_k_follow_from_the_shares(weights, problem, classes):
     X, Q, k, random = problem
     model = kv.KNNClassifier().fit(X, random.integers(0, classes, len(X))).fitted()
-    found = model.index.search(Q, k)
-    quick, full = (vote(found, model.target, weights, shares=shares) for shares in (False, True))
+    neighbors = model.index.search(Q, k)
+    quick, full = (vote(neighbors, model.target, weights, shares=shares) for shares in (False, True))
     leaders = full.shares >= full.shares.max(axis=2, keepdims=True) - 1e-9
     assert_array_equal(quick.predicted, leaders.argmax(axis=2))
     assert_array_equal(quick.level, leaders.sum(axis=2) > 1)
@@ -99,11 +99,11 @@ def test_winners_at_every_k_follow_from_the_shares(weights, problem, classes):
 def test_the_paths_agree_on_several_tiles_and_levels(shape):
     X = SHAPES[shape](np.random.default_rng(6), (2700, 9))
     answers = []
-    for product in (False, True):
-        with on_path(product):
+    for brute in (False, True):
+        with on_path(brute):
             answers.append((kv.neighbors(X, 7).indices, kv.neighbors(X, 7, queries=X[::-2]).indices))
-    for by_tree, by_product in zip(*answers, strict=True):
-        assert_array_equal(by_tree, by_product)
+    for by_tree, by_brute in zip(*answers, strict=True):
+        assert_array_equal(by_tree, by_brute)
     assert answers[0][1][0].tolist() == reference.nearest(reference.distances(X, X[-1:])[0], 7)
 
 
@@ -207,5 +207,5 @@ def test_leaving_one_out_of_a_tie_among_many_classes(shape):
 
 def test_lists_hold_nothing_for_classes_outside_their_ties():
     X = np.random.default_rng(8).integers(0, 60, (4000, 2)).astype(float)
-    found = kv.KNNClassifier().fit(X, np.arange(4000) // 2).fitted().index.search(X, 5)
-    assert 0 < len(found.edge_sums) <= found.edge_size.sum()
+    neighbors = kv.KNNClassifier().fit(X, np.arange(4000) // 2).fitted().index.search(X, 5)
+    assert 0 < len(neighbors.edge_sums) <= neighbors.edge_size.sum()

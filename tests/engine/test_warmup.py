@@ -4,32 +4,32 @@ import sys
 
 import knnviz as kv
 from knnviz.engine import warmup
-from knnviz.engine.kernels import distinct, planting, sieving, tallying, walking
+from knnviz.engine.kernels import brute, distinct, kdtree, vote
 from knnviz.ui.server import warmup as server_warmup
 
 
 def test_warming_compiles_just_what_searches_use():
-    warmup.all_but_the_walk()
-    warmup.walk()
-    warmup.product()
+    warmup.all_but_the_tree_query()
+    warmup.tree_query()
+    warmup.brute_search()
     for width in (2, 100):
         data = kv.generate("blobs", 60, dimensions=width)
         kv.error_curve(kv.KNNClassifier(), data.X, data.y)
     kernels = (
         distinct.group_equal,
-        planting.split,
-        planting.locate,
-        walking.walk,
-        tallying.tally,
-        sieving.settle,
+        kdtree.build,
+        kdtree.locate,
+        kdtree.query,
+        vote.tally,
+        brute.rerank,
     )
     for kernel in kernels:  # Other tests map a model read-only, which Numba takes for other types.
         assert sum("readonly" not in "".join(map(str, types)) for types in kernel.signatures) == 1
-    assert server_warmup._walk_is_compiled()
+    assert server_warmup._tree_query_is_compiled()
 
 
-def test_the_walk_compiles_in_a_process_of_its_own():
-    assert server_warmup._compile_walk().wait() == 0
+def test_the_tree_query_compiles_in_a_process_of_its_own():
+    assert server_warmup._compile_tree_query().wait() == 0
 
 
 def test_the_server_can_listen_before_the_engine_loads():

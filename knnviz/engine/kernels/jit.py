@@ -17,7 +17,7 @@ _compiler: Any = partial(numba.njit, nogil=True, _nrt=False, error_model="numpy"
 # An index that Numba need not check for counting from the end.
 unsigned: Any = np.uint32
 # Numba compiles a step again for each width of integer, and for each constant, that it is called with.
-whole: Any = np.int64
+int64: Any = np.int64
 
 
 def kernel(function: Function) -> Function:

@@ -8,15 +8,18 @@ SQUARES, SUM, LARGEST = 0, 1, 2
 
 
 class Norm(NamedTuple):
-    """How differences become a distance. Kernels order rows by *rank*: the distance before root and unit."""
+    """How differences become a distance. Kernels order rows by *rdist*.
 
-    fold: int  # SQUARES, SUM or LARGEST of the absolute differences
-    p: float  # if not 0, the fold only screens rows, and the rank is their Minkowski distance of this power
-    reach: float  # the fold is at most this many times the rank
+    As in scikit-learn, that is the reduced distance: the distance before its root is taken and its unit applied.
+    """
+
+    reduction: int  # SQUARES, SUM or LARGEST of the absolute differences
+    p: float  # if not 0, the reduction only screens rows, and the rdist is their Minkowski distance of this power
+    screen_ratio: float  # the reduction is at most this many times the rdist
     root: bool
     unit: float
-    tie: float  # ranks up to this many times the smallest of them are tied
-    zero: float  # ranks up to this are rounding noise, and count as 0
+    tie: float  # rdists up to this many times the smallest of them are tied
+    zero: float  # rdists up to this are rounding noise, and count as 0
 
 
 class PointGroups(NamedTuple):
@@ -43,7 +46,7 @@ class Tree(NamedTuple):
 
 
 class Cuts(NamedTuple):
-    """The splits that made a tree. Part 1 is the whole, and a cut before leaf m leaves parts 2m and 2m + 1."""
+    """The splits that made a tree. Part 1 is all the points, and a cut before leaf m leaves parts 2m and 2m + 1."""
 
     spans: np.ndarray  # (parts, 2) a range of leaves
     middles: np.ndarray  # (parts,) the leaf that it is cut before; 0 in a leaf
@@ -62,9 +65,9 @@ class QueryGroups(NamedTuple):
 class Shortlist(NamedTuple):
     """Working space for one query's candidates."""
 
-    ranks: np.ndarray
+    rdists: np.ndarray
     ids: np.ndarray
-    sorted_ranks: np.ndarray
+    sorted_rdists: np.ndarray
     sorted_ids: np.ndarray
     counts: np.ndarray
 
@@ -72,8 +75,8 @@ class Shortlist(NamedTuple):
 class TraversalStack(NamedTuple):
     """Working space for one query's way through the tree."""
 
-    folds: np.ndarray  # (LANES,) to the children or points of the node in hand
-    gaps: np.ndarray  # a stack: the fold to each node that is still to be read
+    reduced: np.ndarray  # (LANES,) to the children or points of the node in hand
+    gaps: np.ndarray  # a stack: the reduction to each node that is still to be read
     nodes: np.ndarray
 
 

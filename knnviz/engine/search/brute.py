@@ -1,14 +1,14 @@
-"""The blocked matrix-product search: fastest on many columns, for Euclidean ranks."""
+"""Brute-force search by blocked matrix product: fastest on many columns, for Euclidean distance."""
 
 import threading
 
 import numpy as np
 
-from knnviz.engine.kernels.lanes import LANES
-from knnviz.engine.kernels.ranking import MARGIN
-from knnviz.engine.kernels.sieving import Sieve, settle, sift_columns, sift_rows
+from knnviz.engine.kernels.brute import CandidateBuffer, filter_tile, filter_tile_transposed, rerank
+from knnviz.engine.kernels.shortlist import MARGIN
+from knnviz.engine.kernels.simd import LANES
 from knnviz.engine.search.kdtree import shortlist
-from knnviz.engine.search.request import Request
+from knnviz.engine.search.lists import Request
 from knnviz.engine.threads import parallel_for, serial_blas
 
 _FAR = 1e30
@@ -17,7 +17,7 @@ _TILE = 2**18
 _MOST_SHORTLISTED = 50_000_000
 
 
-class Product:
+class BruteSearch:
     """Estimates squared distances in float32 as |q|^2 - 2 q.x + |x|^2, one tile at a time.
 
     With c = (d + 8) / 2^24, rounding moves an estimate by at most 2c(|q|^2 + |x|^2). A point at squared
@@ -32,7 +32,7 @@ class Product:
         self.centre = sample[len(sample) // 2]
         span = max(points.max() - self.centre.min(), self.centre.max() - points.min())
         self.scale = 1 / span if span else 1.0
-        self.right = np.zeros((_whole_lanes(size), width + 2), np.float32)
+        self.right = np.zeros((_round_up_to_lanes(size), width + 2), np.float32)
         parallel_for(lambda part: self._extend(points[part], self.right[part]), size, max(1, _TILE // width))
         self.right[size:, -1] = 1e37  # Padding lies beyond every bound.
 
@@ -47,32 +47,32 @@ class Product:
     def search(self, request: Request) -> np.ndarray:
         """Answer what float32 can tell apart. Returns the places that are left for the tree."""
         places = request.places
-        unsettled = np.zeros(len(places), bool)
+        unanswered = np.zeros(len(places), bool)
 
-        def finish(part: slice, sieve: Sieve) -> None:
-            work = shortlist(sieve.ranks.shape[1])
-            settle(
+        def finish(part: slice, buffer: CandidateBuffer) -> None:
+            work = shortlist(buffer.rdists.shape[1])
+            rerank(
                 self.points,
-                request.copies,
+                request.point_groups,
                 request.norm,
-                request.askers,
+                request.query_groups,
                 places,
                 part.start,
-                sieve,
+                buffer,
                 work,
-                request.found,
+                request.neighbors,
             )
-            unsettled[part] = sieve.bounds[: len(sieve.sizes)] == -np.inf
+            unanswered[part] = buffer.bounds[: len(buffer.sizes)] == -np.inf
 
         with serial_blas():
             if uses_symmetry(self.points, request):
-                parts, sieves = self._sift_pairs(request)
-                parallel_for(lambda at: finish(parts[at.start], sieves[at.start]), len(parts), 1)
+                parts, buffers = self._filter_pairs(request)
+                parallel_for(lambda at: finish(parts[at.start], buffers[at.start]), len(parts), 1)
             else:
-                parallel_for(lambda part: finish(part, self._sift(request, part)), len(places), 256)
-        return np.flatnonzero(unsettled)
+                parallel_for(lambda part: finish(part, self._filter(request, part)), len(places), 256)
+        return np.flatnonzero(unanswered)
 
-    def _start(self, request: Request, extended: np.ndarray) -> tuple[np.ndarray, Sieve]:
+    def _start(self, request: Request, extended: np.ndarray) -> tuple[np.ndarray, CandidateBuffer]:
         """The rows (-2q, |q|^2, 1) of a block of places, and their empty shortlists."""
         count, norm, capacity = len(extended), request.norm, _capacity(request.k)
         near = extended[:, -1] < _FAR
@@ -82,45 +82,45 @@ class Product:
         c = (extended.shape[1] + 6) / 2**24
         slack = norm.tie * MARGIN * (1 + 10 * c)
         pads = 13 * c * slack * left[:, -2].astype(float) + 2 * (norm.zero**0.5 * self.scale) ** 2 + 1e-35
-        bounds = np.full(_whole_lanes(count), -np.inf, np.float32)
+        bounds = np.full(_round_up_to_lanes(count), -np.inf, np.float32)
         bounds[:count][near] = 10 * _FAR
         lists = (
             np.empty((count, capacity)),
             np.empty((count, capacity), np.int32),
             np.empty(capacity, np.int32),
         )
-        return left, Sieve(request.k, slack, pads, bounds, np.zeros(count, np.int64), *lists)
+        return left, CandidateBuffer(request.k, slack, pads, bounds, np.zeros(count, np.int64), *lists)
 
-    def _sift(self, request: Request, part: slice) -> Sieve:
+    def _filter(self, request: Request, part: slice) -> CandidateBuffer:
         places = request.places[part]
-        left, sieve = self._start(
+        left, buffer = self._start(
             request, self._extend(places, np.empty((len(places), self.right.shape[1]), np.float32))
         )
-        step = _whole_lanes(_TILE // len(left))
+        step = _round_up_to_lanes(_TILE // len(left))
         for start in range(0, len(self.right), step):
-            sift_rows(left @ self.right[start : start + step].T, start, sieve)
-        return sieve
+            filter_tile(left @ self.right[start : start + step].T, start, buffer)
+        return buffer
 
-    def _sift_pairs(self, request: Request) -> tuple[list[slice], list[Sieve]]:
+    def _filter_pairs(self, request: Request) -> tuple[list[slice], list[CandidateBuffer]]:
         """Where the places are the points, each tile serves its rows and its columns, which halves the work."""
         size, step = len(self.points), 512 if self.right.shape[1] < 100 else 1024
         parts = [slice(start, start + step) for start in range(0, size, step)]
-        lefts, sieves = zip(*(self._start(request, self.right[:size][part]) for part in parts), strict=True)
+        lefts, buffers = zip(*(self._start(request, self.right[:size][part]) for part in parts), strict=True)
         locks = [threading.Lock() for _ in parts]
         # By diagonals, so that tiles in hand at one time seldom share a block.
         pairs = [(i, i + offset) for offset in range(len(parts)) for i in range(len(parts) - offset)]
 
-        def sift(at: slice) -> None:
+        def filter_pair(at: slice) -> None:
             i, j = pairs[at.start]
             tile = lefts[i] @ self.right[parts[j]].T
             with locks[i]:
-                sift_rows(tile, parts[j].start, sieves[i])
+                filter_tile(tile, parts[j].start, buffers[i])
             if i != j:
                 with locks[j]:
-                    sift_columns(tile, parts[i].start, sieves[j])
+                    filter_tile_transposed(tile, parts[i].start, buffers[j])
 
-        parallel_for(sift, len(pairs), 1)
-        return parts, list(sieves)
+        parallel_for(filter_pair, len(pairs), 1)
+        return parts, list(buffers)
 
 
 def uses_symmetry(points: np.ndarray, request: Request) -> bool:
@@ -131,5 +131,5 @@ def _capacity(k: int) -> int:
     return 2 * k + 3 * LANES
 
 
-def _whole_lanes(count: int) -> int:
+def _round_up_to_lanes(count: int) -> int:
     return -(-count // LANES) * LANES

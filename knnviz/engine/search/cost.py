@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from knnviz.engine.kernels.lanes import LANES
 from knnviz.engine.kernels.records import SQUARES, Norm
+from knnviz.engine.kernels.simd import LANES
 from knnviz.engine.search.brute import uses_symmetry
-from knnviz.engine.search.request import Request
+from knnviz.engine.search.lists import Request
 
 # Up to this many columns the tree always wins, and past that many its boxes are too loose to try.
-_TREE_WIDTH, _PRODUCT_WIDTH = 6, 64
-# Building and trying a tree takes as long as the product does for about a quarter of this many queries.
+_TREE_WIDTH, _BRUTE_WIDTH = 6, 64
+# Building and trying a tree takes as long as brute force does for about a quarter of this many queries.
 _WORTH_A_TRIAL = 1500
 
 
-def _product_seconds(size: int, width: int, k: int) -> float:
+def _brute_seconds(size: int, width: int, k: int) -> float:
     return size * (width + 12) * 1.7e-11 + k * 6e-8
 
 
@@ -24,14 +24,14 @@ def _node_seconds(size: int, width: int) -> float:
     return (width + 4) * 2.7e-9 * (1 + beyond_the_cache)
 
 
-def product_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], float]) -> bool:
-    """Whether the product will beat the tree. How well a tree prunes depends on the data, so it may be tried."""
+def brute_wins(points: np.ndarray, request: Request, nodes_read: Callable[[], float]) -> bool:
+    """Whether brute force will beat the tree. How well a tree prunes depends on the data, so it may be tried."""
     size, width = points.shape
-    if request.norm.fold != SQUARES or width <= _TREE_WIDTH:
+    if request.norm.reduction != SQUARES or width <= _TREE_WIDTH:
         return False
-    if width > _PRODUCT_WIDTH or len(request.places) < _WORTH_A_TRIAL:
+    if width > _BRUTE_WIDTH or len(request.places) < _WORTH_A_TRIAL:
         return True
-    each = _product_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
+    each = _brute_seconds(size, width, request.k) / (1.7 if uses_symmetry(points, request) else 1)
     return each < nodes_read() * _node_seconds(size, width)
 
 
@@ -40,6 +40,6 @@ def seconds_per_query(shape: tuple[int, ...], norm: Norm, k: int) -> float:
     size, width = shape
     leaves = min(size, 2 * (k + 64) * 2 ** (0.8 * min(width, 64))) / LANES
     search = leaves * _node_seconds(size, width) * (10 if norm.p else 1)
-    if norm.fold == SQUARES and width > _TREE_WIDTH:
-        search = min(search, _product_seconds(size, width, k))
+    if norm.reduction == SQUARES and width > _TREE_WIDTH:
+        search = min(search, _brute_seconds(size, width, k))
     return 5e-7 + 4e-8 * k + search

@@ -10,10 +10,10 @@ from knnviz.engine.kernels.distinct import group_equal
 from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups
 from knnviz.engine.norms import careful_euclidean, squares_safely
 from knnviz.engine.search import lists
-from knnviz.engine.search.brute import Product
-from knnviz.engine.search.cost import product_wins, seconds_per_query
+from knnviz.engine.search.brute import BruteSearch
+from knnviz.engine.search.cost import brute_wins, seconds_per_query
 from knnviz.engine.search.kdtree import TreeSearch
-from knnviz.engine.search.request import Request
+from knnviz.engine.search.lists import Request
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, counted, require_whole
 
@@ -48,7 +48,7 @@ class Index:
         self.points, self.norm, self.target = points, norm, target
         firsts, self.groups = distinct_rows(points)
         self.distinct = points if len(firsts) == len(points) else points[firsts]
-        self._copies = _copies(self.groups, len(firsts), target)
+        self._point_groups = _point_groups(self.groups, len(firsts), target)
         self._squares_safely = squares_safely(self.distinct)
 
     def __len__(self) -> int:
@@ -59,8 +59,8 @@ class Index:
         return TreeSearch(self.distinct)
 
     @cached_property
-    def _product(self) -> Product:
-        return Product(self.distinct)
+    def _brute(self) -> BruteSearch:
+        return BruteSearch(self.distinct)
 
     def search(self, queries: np.ndarray, k: int, own: np.ndarray | None = None) -> NeighborLists:
         """The k nearest rows to each query. `own` gives the training row that a query is, or -1."""
@@ -68,36 +68,38 @@ class Index:
         own = np.full(count, -1) if own is None else own.astype(np.int64)
         others = bool(count and own.max() >= 0)
         require_k(k, len(self), others)
-        found = lists.blank(count, k, self._copies.width)
-        askers, places = self._places(queries, own)
+        neighbors = lists.blank(count, k, self._point_groups.width)
+        query_groups, places = self._places(queries, own)
         norm, points = self.norm, min(int(k) + others, len(self.distinct))
         if norm.root and not (self._squares_safely and (places is self.distinct or squares_safely(places))):
             norm = careful_euclidean(norm)
-        request = Request(self._copies, norm, askers, places, points, found)
-        by_product = product_wins(self.distinct, request, lambda: self._tree.nodes_read(request))
-        left = self._product.search(request) if by_product else np.arange(len(places))
+        request = Request(self._point_groups, norm, query_groups, places, points, neighbors)
+        by_brute = brute_wins(self.distinct, request, lambda: self._tree.nodes_read(request))
+        left = self._brute.search(request) if by_brute else np.arange(len(places))
         if len(left):
             self._tree.search(request, left)
         if self.target and others:
-            self._take_out_own(found, own, self.target)
-        return lists.packed(found)
+            self._take_out_own(neighbors, own, self.target)
+        return lists.packed(neighbors)
 
-    def _take_out_own(self, found: NeighborLists, own: np.ndarray, target: Target) -> None:
+    def _take_out_own(self, neighbors: NeighborLists, own: np.ndarray, target: Target) -> None:
         """A long tie at distance 0 was summed with the query's own row in it."""
-        at = np.flatnonzero((own >= 0) & (found.edge_size > 0) & (found.distances[:, -1] == 0))
-        values, (first, last) = target.values[own[at]], found.edge_spans[at].T
-        found.edge_classes[last], found.edge_sums[last] = target.classes[own[at]], -values
-        found.edge_spans[at, 1] += 1
+        at = np.flatnonzero((own >= 0) & (neighbors.edge_size > 0) & (neighbors.distances[:, -1] == 0))
+        values, (first, last) = target.values[own[at]], neighbors.edge_spans[at].T
+        neighbors.edge_classes[last], neighbors.edge_sums[last] = target.classes[own[at]], -values
+        neighbors.edge_spans[at, 1] += 1
         if target.labels is None and len(at):
             # A target that dwarfs the rest of its tie has rounded them away, so they are summed again.
-            dwarfing = np.abs(values) > 1e6 * np.abs(found.edge_sums[first] - values)
+            dwarfing = np.abs(values) > 1e6 * np.abs(neighbors.edge_sums[first] - values)
             for query in at[dwarfing & (np.abs(values) > 1e3 * np.median(np.abs(target.values)))]:
-                rows = self.search(self.points[own[[query]]], int(found.edge_size[query]), own[[query]]).rows
-                found.edge_sums[slice(*found.edge_spans[query])] = target.values[rows].sum(), 0
+                rows = self.search(
+                    self.points[own[[query]]], int(neighbors.edge_size[query]), own[[query]]
+                ).rows
+                neighbors.edge_sums[slice(*neighbors.edge_spans[query])] = target.values[rows].sum(), 0
 
     def _places(self, queries: np.ndarray, own: np.ndarray) -> tuple[QueryGroups, np.ndarray]:
         if queries is self.points:
-            return QueryGroups(self._copies.starts, self._copies.rows, own), self.distinct
+            return QueryGroups(self._point_groups.starts, self._point_groups.rows, own), self.distinct
         if len(self.distinct) > 0.8 * len(self) or not len(queries):  # Then queries seldom repeat either.
             numbers = np.arange(len(queries) + 1, dtype=np.int32)
             return QueryGroups(numbers, numbers[:-1], own), queries
@@ -111,7 +113,7 @@ class Index:
     def batch_size(self, k: int, seconds: float = 0.5) -> int:
         """How many queries can be searched and tallied at once, in bounded memory and about this time."""
         by_time = max(round(2048 * seconds), self.affordable(seconds, k))
-        return max(1, min(BATCH_CELLS // max(int(k), self._copies.width), by_time))
+        return max(1, min(BATCH_CELLS // max(int(k), self._point_groups.width), by_time))
 
     def batches(self, count: int, k: int) -> Iterator[slice]:
         size = self.batch_size(k)
@@ -127,7 +129,7 @@ def _members(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return members.indptr.astype(np.int32), members.indices.astype(np.int32)
 
 
-def _copies(groups: np.ndarray, count: int, target: Target | None) -> PointGroups:
+def _point_groups(groups: np.ndarray, count: int, target: Target | None) -> PointGroups:
     starts, rows = _members(groups, count)
     if target is None:
         return PointGroups(starts, rows, np.zeros(count + 1, np.int32), np.empty(0, np.int32), np.empty(0), 0)

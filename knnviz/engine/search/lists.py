@@ -1,8 +1,21 @@
-"""Making, cutting and packing neighbour lists."""
+"""Neighbour lists: the request to fill them, and how they are made, cut and packed."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups
+
+
+class Request(NamedTuple):
+    """What a search path is asked to do."""
+
+    point_groups: PointGroups
+    norm: Norm
+    query_groups: QueryGroups
+    places: np.ndarray  # (places, d) where the queries stand
+    k: int  # how many distinct points are sure to fill a list
+    neighbors: NeighborLists  # filled in place
 
 
 def blank(count: int, k: int, classes: int) -> NeighborLists:
@@ -20,19 +33,19 @@ def blank(count: int, k: int, classes: int) -> NeighborLists:
     )
 
 
-def packed(found: NeighborLists) -> NeighborLists:
+def packed(neighbors: NeighborLists) -> NeighborLists:
     """The same lists without the unused room, where that is more than the lists themselves."""
-    if len(found.edge_sums) <= found.rows.size:
-        return found
-    starts, lengths = found.edge_spans[:, 0], np.diff(found.edge_spans)[:, 0]
+    if len(neighbors.edge_sums) <= neighbors.rows.size:
+        return neighbors
+    starts, lengths = neighbors.edge_spans[:, 0], np.diff(neighbors.edge_spans)[:, 0]
     ends = lengths.cumsum()
     used = np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)
     spans = np.column_stack([ends - lengths, ends])
-    return found._replace(
-        edge_spans=spans, edge_classes=found.edge_classes[used], edge_sums=found.edge_sums[used]
+    return neighbors._replace(
+        edge_spans=spans, edge_classes=neighbors.edge_classes[used], edge_sums=neighbors.edge_sums[used]
     )
 
 
-def one(found: NeighborLists, query: int) -> NeighborLists:
-    *by_query, classes, sums = found
+def one(neighbors: NeighborLists, query: int) -> NeighborLists:
+    *by_query, classes, sums = neighbors
     return NeighborLists(*(part[query : query + 1] for part in by_query), classes, sums)  # type: ignore[call-arg]

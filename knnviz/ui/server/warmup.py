@@ -18,17 +18,17 @@ _WARMING = "knnviz.engine.warmup"
 
 def begin() -> None:
     threading.Thread(
-        target=_warm_up, args=[None if _walk_is_compiled() else _compile_walk()], daemon=True
+        target=_warm_up, args=[None if _tree_query_is_compiled() else _compile_tree_query()], daemon=True
     ).start()
 
 
-def _walk_is_compiled() -> bool:
+def _tree_query_is_compiled() -> bool:
     """Going by Numba's usual places, as asking it would hold the compiling up. A wrong guess only costs time."""
-    name = f"*/walking.walk_{kernels.EDITION}-*.py{sys.version_info.major}{sys.version_info.minor}*.nbc"
+    name = f"*/kdtree.query_{kernels.EDITION}-*.py{sys.version_info.major}{sys.version_info.minor}*.nbc"
     return any(Path(os.environ.get("NUMBA_CACHE_DIR") or kernels.FOLDER).glob(name))
 
 
-def _compile_walk() -> subprocess.Popen[bytes]:
+def _compile_tree_query() -> subprocess.Popen[bytes]:
     """It takes longer than all else that a first start does, so it gets a process of its own."""
     command = [sys.executable, "-m", _WARMING]
     return subprocess.Popen(command, cwd=kernels.FOLDER.parents[2], stderr=subprocess.DEVNULL)
@@ -39,12 +39,12 @@ def _warm_up(compiling: subprocess.Popen[bytes] | None) -> None:
     try:
         import_module("knnviz.ui.navigation")
         warming = import_module(_WARMING)
-        warming.all_but_the_walk()
+        warming.all_but_the_tree_query()
         if compiling:
             compiling.wait()
-        warming.walk()
+        warming.tree_query()
     finally:
         gc.enable()
         ready.set()
     time.sleep(3)  # The first page does not need this.
-    warming.product()
+    warming.brute_search()

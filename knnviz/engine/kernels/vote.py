@@ -10,7 +10,7 @@ LEVEL = 1e-9
 
 @kernel
 def tally(
-    found: NeighborLists,
+    neighbors: NeighborLists,
     classes: np.ndarray,
     values: np.ndarray,
     by_distance: bool,
@@ -28,17 +28,17 @@ def tally(
     whose share is then the weighted mean. Only the classes met so far, `voted[:count]`, are ever visited.
     """
     settled, pending, met = room[0], room[1], room[2]
-    listed, last_k = found.rows.shape[1], first_k + winners.shape[1] - 1
+    listed, last_k = neighbors.rows.shape[1], first_k + winners.shape[1] - 1
     for query in queries:
-        rows, distances, tied = found.rows[query], found.distances[query], found.tied[query]
+        rows, distances, tied = neighbors.rows[query], neighbors.distances[query], neighbors.tied[query]
         # The first of the classes at the top score, how many stand there, and a bound on the other scores.
         count, total, start, winner, leaders, top, below = 0, 0.0, 0, 0, 0, 0.0, -np.inf
         while start < last_k:
             end = start + 1
             while end < listed and tied[end]:
                 end += 1
-            at_edge = end == listed and found.edge_size[query] > 0
-            size = found.edge_size[query] if at_edge else end - start
+            at_edge = end == listed and neighbors.edge_size[query] > 0
+            size = neighbors.edge_size[query] if at_edge else end - start
             # Relative to the nearest row, which cannot overflow and leaves only rows at 0 where there are any.
             weight = distances[0] / distances[start] if by_distance and start > 0 else 1.0
             if size == 1 and (end < first_k or shares.shape[2] <= 1):
@@ -61,17 +61,23 @@ def tally(
                             shares[query, end - first_k, 0] = score / total
                     continue
             first, last = (
-                (found.edge_spans[query, 0], found.edge_spans[query, 1]) if at_edge else (start, end)
+                (neighbors.edge_spans[query, 0], neighbors.edge_spans[query, 1]) if at_edge else (start, end)
             )
             for i in range(first, last):
-                label = unsigned(found.edge_classes[i] if at_edge else classes[rows[i]])
-                pending[label] += found.edge_sums[i] if at_edge else values[rows[i]]
+                label = unsigned(neighbors.edge_classes[i] if at_edge else classes[rows[i]])
+                pending[label] += neighbors.edge_sums[i] if at_edge else values[rows[i]]
                 voted[count] = label
                 count, met[label] = count + (not met[label]), 1
             for k in range(max(start + 1, first_k), min(end, last_k) + 1):
-                at, part, whole = k - first_k, weight * (k - start) / size, total + weight * (k - start)
+                at, part, total_weight = (
+                    k - first_k,
+                    weight * (k - start) / size,
+                    total + weight * (k - start),
+                )
                 if start or not at or shares.shape[2]:  # All through the first tie, the outcome is the same.
-                    winner, leaders = _count(settled, pending, part, whole, voted, count, shares[query, at])
+                    winner, leaders = _count(
+                        settled, pending, part, total_weight, voted, count, shares[query, at]
+                    )
                 winners[query, at], level[query, at] = winner, leaders > 1
             winner, leaders, top, below = _settle(settled, pending, weight, voted, count)
             total, start = total + weight * size, end
@@ -84,7 +90,7 @@ def _count(
     settled: np.ndarray,
     pending: np.ndarray,
     part: float,
-    whole: float,
+    total_weight: float,
     voted: np.ndarray,
     count: int,
     shares: np.ndarray,
@@ -95,10 +101,10 @@ def _count(
         top = max(top, settled[voted[i]] + pending[voted[i]] * part)
     for i in range(count):
         score = settled[voted[i]] + pending[voted[i]] * part
-        leads = score >= top - LEVEL * whole
+        leads = score >= top - LEVEL * total_weight
         winner, leaders = min(winner, voted[i] if leads else winner), leaders + leads
         if len(shares):
-            shares[voted[i]] = score / whole
+            shares[voted[i]] = score / total_weight
     return winner, leaders
 
 

@@ -4,39 +4,44 @@ import math
 
 import numpy as np
 
-from knnviz.engine.kernels.jit import inline, step, unsigned, whole
+from knnviz.engine.kernels.jit import inline, int64, step, unsigned
 from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups, Shortlist
 
 _NO_ROW = 2**62
 
 
 @inline
-def emit(
+def write_neighbors(
     work: Shortlist,
     size: int,
     place: int,
-    askers: QueryGroups,
-    copies: PointGroups,
+    query_groups: QueryGroups,
+    point_groups: PointGroups,
     norm: Norm,
-    found: NeighborLists,
+    neighbors: NeighborLists,
 ) -> None:
     """Write the list of each query at a place, a tie at a time: by distance, then row number."""
-    ranks, ids, starts, k = work.sorted_ranks, work.sorted_ids, copies.starts, found.rows.shape[1]
+    rdists, ids, starts, k = work.sorted_rdists, work.sorted_ids, point_groups.starts, neighbors.rows.shape[1]
     # Where nothing repeats, skipping the look-ups saves a cache miss each.
-    lone_query, lone_row = len(askers.queries) < len(askers.starts), len(copies.rows) < len(starts)
-    first, last = (place, place + 1) if lone_query else (askers.starts[place], askers.starts[place + 1])
-    for asker in range(first, last):
-        query = asker if lone_query else askers.queries[asker]
-        rows, distances, tied = found.rows[query], found.distances[query], found.tied[query]
-        own, filled, end = askers.own[query], whole(0), 0
+    lone_query, lone_row = (
+        len(query_groups.queries) < len(query_groups.starts),
+        len(point_groups.rows) < len(starts),
+    )
+    first, last = (
+        (place, place + 1) if lone_query else (query_groups.starts[place], query_groups.starts[place + 1])
+    )
+    for position in range(first, last):
+        query = position if lone_query else query_groups.queries[position]
+        rows, distances, tied = neighbors.rows[query], neighbors.distances[query], neighbors.tied[query]
+        own, filled, end = query_groups.own[query], int64(0), 0
         while filled < k:
-            start, end, rank = end, end + 1, ranks[unsigned(end)]
-            limit = norm.zero if rank <= norm.zero else rank * norm.tie
-            while end < size and ranks[unsigned(end)] <= limit:
+            start, end, rdist = end, end + 1, rdists[unsigned(end)]
+            limit = norm.zero if rdist <= norm.zero else rdist * norm.tie
+            while end < size and rdists[unsigned(end)] <= limit:
                 end += 1
             if lone_row and end == start + 1:
                 row, slot = ids[unsigned(start)], unsigned(filled)
-                rows[slot], distances[slot], tied[slot] = row, _distance(rank, norm), False
+                rows[slot], distances[slot], tied[slot] = row, _distance(rdist, norm), False
                 filled += row != own
                 continue
             count = -1 if start == 0 and own >= 0 else 0  # A query's own row is in its first tie.
@@ -45,10 +50,10 @@ def emit(
             room = min(count, k - filled)
             for slot in range(filled, filled + room):
                 rows[slot], tied[slot] = _NO_ROW, slot > filled
-            _list_tie(work, start, end, own, copies, norm, rows, distances, filled, room)
+            _list_tie(work, start, end, own, point_groups, norm, rows, distances, filled, room)
             if count > room:
-                found.edge_size[query] = count
-                _sum_edge(ids, start, end, copies, found, query)
+                neighbors.edge_size[query] = count
+                _sum_edge(ids, start, end, point_groups, neighbors, query)
             filled += room
 
 
@@ -58,7 +63,7 @@ def _list_tie(
     start: int,
     end: int,
     own: int,
-    copies: PointGroups,
+    point_groups: PointGroups,
     norm: Norm,
     rows: np.ndarray,
     distances: np.ndarray,
@@ -68,9 +73,9 @@ def _list_tie(
     """List a tie's lowest rows. Those at one point are in order; those at several are merged through a heap."""
     merging, slot = end > start + 1, first
     for i in range(start, end):
-        point, distance = work.sorted_ids[i], _distance(work.sorted_ranks[i], norm)
-        for member in range(copies.starts[point], copies.starts[point + 1]):
-            row = whole(copies.rows[member])
+        point, distance = work.sorted_ids[i], _distance(work.sorted_rdists[i], norm)
+        for member in range(point_groups.starts[point], point_groups.starts[point + 1]):
+            row = int64(point_groups.rows[member])
             if row == own:  # Duplicates can outrank the row itself, so drop it by number.
                 continue
             if slot == first + room or row > rows[slot]:
@@ -87,26 +92,26 @@ def _list_tie(
 
 
 @inline
-def _distance(rank: float, norm: Norm) -> float:
-    return 0.0 if rank <= norm.zero else (math.sqrt(rank) if norm.root else rank) * norm.unit
+def _distance(rdist: float, norm: Norm) -> float:
+    return 0.0 if rdist <= norm.zero else (math.sqrt(rdist) if norm.root else rdist) * norm.unit
 
 
 @inline
 def _sum_edge(
-    ids: np.ndarray, start: int, end: int, copies: PointGroups, found: NeighborLists, query: int
+    ids: np.ndarray, start: int, end: int, point_groups: PointGroups, neighbors: NeighborLists, query: int
 ) -> None:
     """Note these points' targets: one by one or, where that would take more room, summed by class."""
-    first, width, entries = found.edge_spans[query, 0], copies.width, 0
+    first, width, entries = neighbors.edge_spans[query, 0], point_groups.width, 0
     for i in range(start, end):
-        entries += copies.sum_starts[ids[i] + 1] - copies.sum_starts[ids[i]]
-    found.edge_spans[query, 1], slot = first + min(entries, width), first
+        entries += point_groups.sum_starts[ids[i] + 1] - point_groups.sum_starts[ids[i]]
+    neighbors.edge_spans[query, 1], slot = first + min(entries, width), first
     for label in range(min(entries, width)):
-        found.edge_classes[first + label], found.edge_sums[first + label] = label, 0
+        neighbors.edge_classes[first + label], neighbors.edge_sums[first + label] = label, 0
     for i in range(start, end):
-        for j in range(copies.sum_starts[ids[i]], copies.sum_starts[ids[i] + 1]):
-            at, slot = slot if entries < width else first + copies.classes[j], slot + 1
-            found.edge_classes[at] = copies.classes[j]
-            found.edge_sums[at] += copies.sums[j]
+        for j in range(point_groups.sum_starts[ids[i]], point_groups.sum_starts[ids[i] + 1]):
+            at, slot = slot if entries < width else first + point_groups.classes[j], slot + 1
+            neighbors.edge_classes[at] = point_groups.classes[j]
+            neighbors.edge_sums[at] += point_groups.sums[j]
 
 
 @step
