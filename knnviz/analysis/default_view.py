@@ -59,10 +59,12 @@ def first_query(positions: np.ndarray, target: Target | None) -> list[float]:
     points = np.clip((positions[rows] - low) / sizes, -9, 9)
     steps = np.linspace(0.113, 0.893, 27)
     places = grid_points(steps, steps) * (spans > 0)
-    found = Index(points, minkowski(2, 2)).search(places, min(5, len(rows)))
-    merit = -np.abs(found.distances[:, 0] - 0.07) - 0.05 * np.hypot(*(places - np.median(points, axis=0)).T)
+    neighbors = Index(points, minkowski(2, 2)).search(places, min(5, len(rows)))
+    merit = -np.abs(neighbors.distances[:, 0] - 0.07) - 0.05 * np.hypot(
+        *(places - np.median(points, axis=0)).T
+    )
     if target:
-        merit += 0.04 * (np.ptp(target.classes[rows][found.rows], axis=1) > 0)
+        merit += 0.04 * (np.ptp(target.classes[rows][neighbors.rows], axis=1) > 0)
     return rounded_place(low, sizes, places[merit.argmax()])
 
 

@@ -18,7 +18,7 @@ def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: i
 
 def vote_on_grid(searches: list[NeighborLists], target: Target, weights: str, width: int) -> np.ndarray:
     """The prediction at every grid point for every k. Shape (k, ys, xs)."""
-    predicted = np.concatenate([vote(found, target, weights).predicted for found in searches]).T
+    predicted = np.concatenate([vote(neighbors, target, weights).predicted for neighbors in searches]).T
     return predicted.reshape(len(predicted), -1, width)
 
 

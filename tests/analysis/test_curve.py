@@ -20,7 +20,7 @@ RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(90, 3)) * [1, 10, 100]
 VALUES = X[:, 0] + RANDOM.normal(size=90)
 LABELS, GROUPS = np.digitize(VALUES, [-1, 1]), RANDOM.integers(0, 8, 90)
-GAPPY = np.where((np.arange(90) % 9 == 0)[:, None] & [False, True, False], np.nan, X)
+WITH_MISSING = np.where((np.arange(90) % 9 == 0)[:, None] & [False, True, False], np.nan, X)
 SCORES = {
     "error": metrics.zero_one_loss,
     "balanced_error": lambda *pair: 1 - metrics.balanced_accuracy_score(*pair),
@@ -46,7 +46,7 @@ def test_each_scheme_equals_a_pipeline_at_every_k(cv, scoring):
         else (kv.KNNRegressor, KNeighborsRegressor, VALUES)
     )
     groups = GROUPS if isinstance(cv, ms.GroupKFold) else None
-    curve = kv.error_curve(ours(scaling="standard"), GAPPY, y, 8, cv, scoring=scoring, groups=groups)
+    curve = kv.error_curve(ours(scaling="standard"), WITH_MISSING, y, 8, cv, scoring=scoring, groups=groups)
     splitter = (
         (ms.StratifiedKFold if classes else ms.KFold)(5, shuffle=True, random_state=0) if cv == 5 else cv
     )
@@ -54,7 +54,9 @@ def test_each_scheme_equals_a_pipeline_at_every_k(cv, scoring):
     pipelines = [
         make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), theirs(k)) for k in curve.k
     ]
-    assert_allclose(curve.error, [pooled(model, GAPPY, y, pairs, SCORES[scoring]) for model in pipelines])
+    assert_allclose(
+        curve.error, [pooled(model, WITH_MISSING, y, pairs, SCORES[scoring]) for model in pipelines]
+    )
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
@@ -120,16 +122,16 @@ def test_outliers_leave_training_but_are_still_scored():
 
 
 def test_rows_without_a_target_take_no_part():
-    gappy = kv.error_curve(kv.KNNRegressor(), X, np.where(np.arange(90) < 10, np.nan, VALUES))
-    assert_allclose(gappy.error, kv.error_curve(kv.KNNRegressor(), X[10:], VALUES[10:]).error)
-    assert gappy.notes == ["10 rows without a target took no part."]
+    with_missing = kv.error_curve(kv.KNNRegressor(), X, np.where(np.arange(90) < 10, np.nan, VALUES))
+    assert_allclose(with_missing.error, kv.error_curve(kv.KNNRegressor(), X[10:], VALUES[10:]).error)
+    assert with_missing.notes == ["10 rows without a target took no part."]
 
 
 def test_a_sample_is_scored_against_all_training_rows():
-    whole, part = (kv.error_curve(kv.KNNRegressor(), X, VALUES, sample=sample) for sample in (None, 30))
+    full, part = (kv.error_curve(kv.KNNRegressor(), X, VALUES, sample=sample) for sample in (None, 30))
     sampled = part.predictions(3)
     assert len(sampled) == 30
-    assert_allclose(sampled["predicted"], whole.predictions(3)["predicted"][sampled.index])
+    assert_allclose(sampled["predicted"], full.predictions(3)["predicted"][sampled.index])
 
 
 @pytest.mark.parametrize("size", [1e300, 1e-300])
@@ -159,8 +161,8 @@ def test_bad_input_names_its_cause(arguments, message):
 
 
 def test_predefined_and_bootstrap_folds():
-    gappy, folds = np.where(np.arange(90) == 0, np.nan, VALUES), np.arange(90) % 3
-    predefined = kv.error_curve(kv.KNNRegressor(), X, gappy, 5, ms.PredefinedSplit(folds))
+    with_missing, folds = np.where(np.arange(90) == 0, np.nan, VALUES), np.arange(90) % 3
+    predefined = kv.error_curve(kv.KNNRegressor(), X, with_missing, 5, ms.PredefinedSplit(folds))
     assert_allclose(
         predefined.error,
         kv.error_curve(kv.KNNRegressor(), X[1:], VALUES[1:], 5, ms.PredefinedSplit(folds[1:])).error,

@@ -45,7 +45,7 @@ def test_being_rare_is_no_ground_for_doubt():
 
 
 @pytest.mark.parametrize("unit", [1, 1e300])
-def test_a_wild_target_is_found_and_its_neighbours_are_spared(unit):
+def test_a_wild_target_is_found_and_its_neighbors_are_spared(unit):
     X = gaussian(500, 3)
     truth = X[:, 0] + X[:, 1]
     y = truth + 0.2 * gaussian(500, 1, 1)[:, 0]
@@ -104,7 +104,7 @@ def test_planted_duplicates_are_all_found_with_conflicts_first(metric):
     assert sorted(found.index[found["kind"] == "exact"]) == [*range(10), *range(400, 410)]
 
 
-def test_a_gap_is_no_exact_copy_of_the_median():
+def test_a_missing_value_is_no_exact_copy_of_the_median():
     found = kv.inspect([[1, 0], [2, 5], [3, 9], [np.nan, 5], [np.nan, 7], [np.nan, 7]]).duplicates
     assert found["kind"].to_dict() == {4: "exact", 5: "exact", 1: "near", 3: "near"}
 
@@ -145,7 +145,7 @@ def test_one_wild_target_does_not_hide_a_leak():
     assert findings(kv.inspect(X, y)) == [(2, "gives the target away")]
 
 
-def test_an_honest_zero_is_no_stand_in():
+def test_an_honest_zero_is_no_missing_value_code():
     random = np.random.default_rng(0)
     spent = random.exponential(50, 500) * (random.random(500) < 0.4)
     X = np.column_stack([random.poisson(1, 500), random.poisson(4, 500), spent, random.random(500) < 0.1])
@@ -157,7 +157,7 @@ def test_the_day_s_return_gives_its_direction_away(published):
     assert findings(kv.inspect(data.X, data.y)) == [("Today", "gives the target away")]
 
 
-def test_overlap_is_the_share_of_each_class_among_five_neighbours():
+def test_overlap_is_the_share_of_each_class_among_five_neighbors():
     classes = WINE.y.to_numpy()[kv.neighbors(WINE.X, 5, scaling="standard").indices]
     expected = pd.crosstab(np.repeat(WINE.y.to_numpy(), 5), classes.ravel(), normalize="index")
     assert_allclose(kv.inspect(WINE.X, WINE.y).overlap, expected)

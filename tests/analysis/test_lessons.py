@@ -7,8 +7,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knnviz.analysis.lessons import dimensions, flexibility, tradeoff
-from knnviz.analysis.lessons.mixture import Mixture
-from knnviz.analysis.lessons.nearness import neighbourhood, scattered
+from knnviz.analysis.lessons.flexibility import Mixture
+from knnviz.analysis.lessons.nearness import neighborhood, scattered
 from knnviz.analysis.lessons.outlines import class_lines, zero_lines
 
 
@@ -26,8 +26,8 @@ def samples():
     ("metric", "p", "power"),
     [("euclidean", 2, 2), ("manhattan", 2, 1), ("chebyshev", 2, np.inf), ("minkowski", 3.3, 3.3)],
 )
-def test_the_outline_passes_through_the_last_neighbour(metric, p, power):
-    near, distances = neighbourhood(scattered(), 7, metric, p), np.linalg.norm(scattered(), power, axis=1)
+def test_the_outline_passes_through_the_last_neighbor(metric, p, power):
+    near, distances = neighborhood(scattered(), 7, metric, p), np.linalg.norm(scattered(), power, axis=1)
     assert near.rows.tolist() == distances.argsort()[:7].tolist()
     np.testing.assert_allclose(np.linalg.norm(near.outline, power, axis=1), distances[near.rows[-1]])
 
@@ -35,10 +35,10 @@ def test_the_outline_passes_through_the_last_neighbour(metric, p, power):
 @pytest.mark.parametrize(("stretch", "column"), [(1000, 0), (0.001, 1)])
 def test_a_unit_hands_the_choice_to_one_column_until_standardised(stretch, column):
     points = scattered()
-    before, after = neighbourhood(points, 7), neighbourhood(points, 7, stretch=stretch)
+    before, after = neighborhood(points, 7), neighborhood(points, 7, stretch=stretch)
     assert set(after.rows) == set(np.abs(points[:, column]).argsort()[:7]) != set(before.rows)
     assert after.first_column_share == pytest.approx(1 - column, abs=1e-4)
-    standard = neighbourhood(points, 7, stretch=stretch, scaling="standard")
+    standard = neighborhood(points, 7, stretch=stretch, scaling="standard")
     assert standard.rows.tolist() == before.rows.tolist()
     np.testing.assert_allclose(standard.outline, before.outline, atol=1e-9)
 
@@ -53,7 +53,7 @@ def test_two_gaussians_have_the_bayes_error_and_boundary_of_theory(centre, sprea
 
 def test_true_and_bayes_errors_are_what_new_points_measure(fitted):
     points, classes = flexibility.MIXTURE.draw(40_000, np.random.default_rng(1))
-    assert (np.abs(points) > flexibility.REACH).any(axis=1).mean() < 0.001
+    assert (np.abs(points) > flexibility.HALF_WIDTH).any(axis=1).mean() < 0.001
     bayes = (flexibility.MIXTURE.density(points).argmax(axis=0) != classes).mean()
     assert fitted.bayes_error == pytest.approx(bayes, abs=0.005)
     for k in (1, 10, 100):

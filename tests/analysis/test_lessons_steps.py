@@ -73,7 +73,7 @@ def test_tied_rows_share_the_vote_for_the_point_asked_about():
 
 
 @pytest.mark.parametrize(("text", "winner"), [("1 pear\n9 apple\n0 ?", "apple"), ("1 10\n9 2\n0 ?", "2")])
-def test_a_level_vote_says_so_and_goes_to_the_class_that_sorts_first(text, winner):
+def test_a_tied_vote_says_so_and_goes_to_the_class_that_sorts_first(text, winner):
     sentences = STEPS["vote"].sentences(work_through(typed(text), 0, 2))
     assert sentences[0].startswith(f"The vote is level, and {winner} wins")
 

@@ -89,7 +89,7 @@ def test_outliers_leave_training_even_among_many_copies():
     assert model.predict([[9, 9]]) == ["in"]
 
 
-def test_nullable_labels_stay_whole_and_gaps_are_not_scored():
+def test_nullable_labels_stay_whole_and_missing_labels_are_not_scored():
     table, y = [[0], [1], [5]], pd.Series([2**60, 2**60 + 1, None], dtype="Int64")
     model = kv.KNNClassifier(np.int16(1)).fit(table, y)
     assert (model.predict(table[:2]).tolist(), model.score(table, y)) == ([2**60, 2**60 + 1], 1)

@@ -16,7 +16,7 @@ def distances(X, query, **settings):
     return near.distances[0][np.argsort(near.indices[0])]
 
 
-def test_a_gap_is_the_training_median_and_a_missing_category_is_its_own():
+def test_a_missing_value_is_the_training_median_and_a_missing_category_is_its_own():
     query = pd.DataFrame({"age": [np.nan], "town": [None]})
     assert_allclose(distances(PEOPLE, query, metric="manhattan"), [12, 2, 0, 32])
 

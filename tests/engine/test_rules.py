@@ -69,7 +69,7 @@ def test_tied_rows_share_the_vote(rows):
     assert_allclose(kv.explain(model, [5]).neighbors["vote"], [1 / 3] * 3)
 
 
-def test_a_level_vote_goes_to_the_first_class():
+def test_a_tied_vote_goes_to_the_first_class():
     why = kv.explain(kv.KNNClassifier(2).fit(column(1, 9), ["pear", "apple"]), [[0]])
     assert (why.prediction, why.level, why.votes.to_dict()) == ("apple", True, {"apple": 0.5, "pear": 0.5})
 

@@ -170,7 +170,7 @@ def test_parallel_rows_are_at_cosine_distance_zero():
 @pytest.mark.parametrize("width", [2, 20])
 @pytest.mark.parametrize("scaling", [None, "standard"])
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "mahalanobis"])
-def test_extreme_sizes_keep_their_neighbours(metric, scaling, width, size):
+def test_extreme_sizes_keep_their_neighbors(metric, scaling, width, size):
     X = np.random.default_rng(4).normal(size=(200, width))
     plain, extreme = (kv.neighbors(X * factor, 5, metric=metric, scaling=scaling) for factor in (1, size))
     assert_array_equal(extreme.indices, plain.indices)

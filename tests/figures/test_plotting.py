@@ -16,7 +16,7 @@ def test_a_curve_shows_both_errors_and_the_best_k():
     assert traces[f"Best k = {curve.best_k}"].x == [curve.best_k]
 
 
-def test_neighbours_are_joined():
+def test_neighbors_are_joined():
     X = kv.generate("uniform", n=10, random_state=42).X
     links = kv.plot(kv.neighbors(X, 2)).data[0]
     assert_allclose(np.column_stack([links.x, links.y])[[0, 1, 4]], X.iloc[[0, 3, 4]])

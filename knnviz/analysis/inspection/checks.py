@@ -10,7 +10,7 @@ from knnviz.analysis.inspection import targets
 from knnviz.analysis.inspection.columns import check_columns
 from knnviz.analysis.inspection.duplicates import find_duplicates
 from knnviz.analysis.inspection.graph import Graph, search
-from knnviz.analysis.inspection.outlying import find_outliers
+from knnviz.analysis.inspection.outliers import find_outliers
 from knnviz.analysis.inspection.report import Report
 from knnviz.data.dataset import Task
 from knnviz.data.io.records import Column

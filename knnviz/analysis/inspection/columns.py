@@ -41,7 +41,9 @@ def check_columns(
 ) -> pd.DataFrame:
     """A line for each finding, indexed by the column's name."""
     cells = dict(zip(features.schema.numeric, np.ascontiguousarray(features.numbers.T), strict=True))
-    findings = [finding for column, values in cells.items() for finding in _stand_ins(column, values)]
+    findings = [
+        finding for column, values in cells.items() for finding in _missing_value_codes(column, values)
+    ]
     cells |= zip(features.schema.levels, features.codes.T, strict=True)
     constants = list(_constants(cells))
     for constant in constants:
@@ -103,7 +105,7 @@ def _leaks(graph: Graph, cells: dict[int, np.ndarray], target: Target) -> Iterat
             yield Finding(column, LEAK, removed, np.nan, "predicts the target almost perfectly by itself")
 
 
-def _stand_ins(column: int, values: np.ndarray) -> Iterator[Finding]:
+def _missing_value_codes(column: int, values: np.ndarray) -> Iterator[Finding]:
     ordered = np.sort(values[~np.isnan(values)])
     for sign, inwards in ((1, ordered), (-1, -ordered[::-1])) if len(ordered) else ():
         count, value = int(np.searchsorted(inwards, inwards[0], "right")), float(sign * inwards[0])

@@ -1,4 +1,6 @@
-"""Rows that are the same, or too close to be so by chance."""
+"""Rows that are the same, or too close to be so by chance, and how far they flatter cross-validation."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -6,10 +8,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from knnviz.analysis.inspection.graph import Graph
+from knnviz.analysis.validation.curve import ErrorCurve, score
+from knnviz.analysis.validation.folds import Folds, make_folds
+from knnviz.analysis.validation.searches import Validation
 from knnviz.engine.features import Features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.search.index import distinct_rows
 from knnviz.engine.target import Target
+from knnviz.errors import InputError
 
 # Near duplicates are at most this much of a neighbourhood's radius apart,
 NEAR_RATIO = 0.1
@@ -56,7 +62,7 @@ def _conflicts(target: Target | None, at: np.ndarray, groups: np.ndarray) -> np.
 
 def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
     """A group number for each point."""
-    listed, lengths = graph.found.rows, graph.found.distances
+    listed, lengths = graph.neighbors.rows, graph.neighbors.distances
     if not listed.size:
         return np.zeros(1, int)
     if distance.metric == "cosine":  # It grows as the square of the angle.
@@ -64,9 +70,9 @@ def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
     radii, usual = lengths[:, -1], np.median(lengths[:, -1])
     # A crowd of near copies must not shrink its yardstick to nothing, nor two outliers stretch theirs.
     limits = np.clip(radii, usual / 100, usual) * _near_ratio(lengths, graph.index.points.shape[1])
-    starts, ranks = np.nonzero(lengths <= limits[:, None])
-    ends = listed[starts, ranks]
-    mutual = lengths[starts, ranks] <= limits[ends]
+    starts, slots = np.nonzero(lengths <= limits[:, None])
+    ends = listed[starts, slots]
+    mutual = lengths[starts, slots] <= limits[ends]
     links = coo_array((np.ones(mutual.sum()), (starts[mutual], ends[mutual])), shape=(len(listed),) * 2)
     return connected_components(links, directed=False)[1]
 
@@ -79,3 +85,32 @@ def _near_ratio(lengths: np.ndarray, width: int) -> float:
     # Twice as many neighbours reach 2 ** (1 / d) as far. The flatter parts of the data set the pace.
     growth = np.quantile(np.log2(radii[apart]) - np.log2(middle[apart]), 0.75)
     return min(NEAR_RATIO, (CHANCE_PAIRS / lengths.size) ** np.clip(growth, 1 / width, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Flattery:
+    """Error curves with duplicates free to land in different folds, and with each group kept in one."""
+
+    shuffled: ErrorCurve
+    grouped: ErrorCurve
+
+
+def measure_flattery(
+    features: Features, target: Target, distance: Distance, groups: pd.Series, max_k: int, sample: int | None
+) -> Flattery:
+    """`groups` gives the group of each duplicated row, by position."""
+    shuffled = make_folds(min(10, len(target.known)), target)
+    fold = np.full(len(features), -1)
+    for number, (_, test) in enumerate(shuffled.pairs):
+        fold[test] = number
+    # Only duplicates move, so that the two curves differ by nothing else.
+    groups = groups[fold[groups.index] >= 0]
+    fold[groups.index] = pd.Series(fold[groups.index]).groupby(groups.to_numpy()).transform("first")
+    known, used = target.known, np.unique(fold[target.known])
+    if len(used) < 2:
+        raise InputError("The rows are too alike to hold any out without a duplicate. Add different rows.")
+    grouped = Folds([(known[fold[known] != number], known[fold[known] == number]) for number in used])
+    validations = (
+        Validation(features, target, distance, folds, max_k, sample=sample) for folds in (shuffled, grouped)
+    )
+    return Flattery(*(score(validation, "uniform") for validation in validations))

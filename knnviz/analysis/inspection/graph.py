@@ -27,7 +27,7 @@ class Graph:
     """Each distinct point's nearest others. Copies stand at one point, so that they cannot crowd a list."""
 
     index: Index
-    found: NeighborLists
+    neighbors: NeighborLists
     places: np.ndarray  # (rows,) the point at which each row stands
 
     @cached_property
@@ -37,7 +37,7 @@ class Graph:
 
     @cached_property
     def even_weights(self) -> csr_array:
-        listed = self.found.rows[:, :NEAREST]
+        listed = self.neighbors.rows[:, :NEAREST]
         return _sparse(listed, np.full(listed.shape, 1 / max(listed.shape[1], 1)))
 
     @cached_property
@@ -46,7 +46,7 @@ class Graph:
 
         A plain vote leans to the side where rows are denser, which is wrong just where classes meet.
         """
-        points, listed = self.index.points, self.found.rows
+        points, listed = self.index.points, self.neighbors.rows
         weights = np.empty(listed.shape)
 
         def solve(part: slice) -> None:
@@ -68,7 +68,7 @@ class Graph:
         if not copies.any():
             return around
         # Each copy of the row counts as one more among its nearest neighbours.
-        others = min(NEAREST, self.found.rows.shape[1])
+        others = min(NEAREST, self.neighbors.rows.shape[1])
         each = 1 / np.maximum(copies + others, 1)
         return diags_array(each) @ (others * around + (sums[self.places] - own))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.inspection.flattery import Flattery, measure_flattery
+from knnviz.analysis.inspection.duplicates import Flattery, measure_flattery
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.summary import summarise
 from knnviz.engine.features import Features
@@ -53,8 +53,8 @@ class Report:
                 f"position is {position}, but the last row is {count - 1}. Choose a smaller one."
             )
         own = np.array([position])
-        found = self._index.search(self.preprocessor.points[own], min(k, count - 1), own)
-        return pd.Series(found.distances[0], found.rows[0], name="distance")
+        neighbors = self._index.search(self.preprocessor.points[own], min(k, count - 1), own)
+        return pd.Series(neighbors.distances[0], neighbors.rows[0], name="distance")
 
     def flattery(self, max_k: int = 20, sample: int | None = None) -> Flattery:
         """How far the duplicates flatter cross-validation. Costs two error curves."""

@@ -36,11 +36,11 @@ def summarise(report: "Report") -> list[str]:
 
 
 def _columns(columns: pd.DataFrame, kind: str) -> Iterator[str]:
-    found = columns[columns["finding"] == kind]
-    if len(found):
-        others = found.index.unique()[1:]
+    table = columns[columns["finding"] == kind]
+    if len(table):
+        others = table.index.unique()[1:]
         likewise = f" The same goes for {_names(others)}." if len(others) else ""
-        yield f"Column {found.index.tolist()[0]!r} {found['detail'].iloc[0]}. {_ADVICE[kind]}{likewise}"
+        yield f"Column {table.index.tolist()[0]!r} {table['detail'].iloc[0]}. {_ADVICE[kind]}{likewise}"
 
 
 def _constants(columns: pd.DataFrame) -> Iterator[str]:
@@ -49,10 +49,10 @@ def _constants(columns: pd.DataFrame) -> Iterator[str]:
 
 
 def _suspects(report: "Report") -> Iterator[str]:
-    if not (count := len(found := report.suspect_labels)):
+    if not (count := len(table := report.suspect_labels)):
         return
     start = f"{counted(count, 'row')} {_verb(count, 'has', 'have')}"
-    row, label, suggested = found.index[0], found["label"].iloc[0], found["suggested"].iloc[0]
+    row, label, suggested = table.index[0], table["label"].iloc[0], table["suggested"].iloc[0]
     if report.overlap is None:
         evidence = f"Row {row} has {rounded(label)}, where they suggest {rounded(suggested)}."
         yield f"{start} a target far from the neighbours' targets. {evidence}"
@@ -61,18 +61,18 @@ def _suspects(report: "Report") -> Iterator[str]:
         yield f"{start} a label that the neighbours dispute. {evidence}"
 
 
-def _duplicates(found: pd.DataFrame) -> Iterator[str]:
-    if len(found):
-        groups = found.drop_duplicates("group")
+def _duplicates(table: pd.DataFrame) -> Iterator[str]:
+    if len(table):
+        groups = table.drop_duplicates("group")
         kinds = " or ".join(sorted(set(groups["kind"])))
         conflicts = int(groups["conflict"].sum()) if "conflict" in groups else 0
         conflict = f", {conflicts:,} with conflicting targets" if conflicts else ""
-        yield f"{len(found):,} rows are {kinds} duplicates, in {counted(len(groups), 'group')}{conflict}."
+        yield f"{len(table):,} rows are {kinds} duplicates, in {counted(len(groups), 'group')}{conflict}."
 
 
-def _outliers(found: pd.DataFrame) -> Iterator[str]:
-    if count := len(found):
-        row, column = found.index[0], found["columns"].iloc[0][0]
+def _outliers(table: pd.DataFrame) -> Iterator[str]:
+    if count := len(table):
+        row, column = table.index[0], table["columns"].iloc[0][0]
         yield (
             f"{counted(count, 'row')} {_verb(count, 'is an outlier', 'are outliers')}. "
             f"Row {row} stands furthest apart, most of all in column {column!r}."

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from knnviz.analysis.inspection.doubt import doubt_labels
 from knnviz.analysis.inspection.graph import Graph
+from knnviz.analysis.inspection.label_noise import estimate_label_noise
 from knnviz.engine.target import Target
 
 # A label is suspect from this chance of being wrong: worth a look, well before it is a safe bet.
@@ -19,11 +19,11 @@ _MAD_TO_SIGMA = 1.4826
 
 
 def suspect_classes(graph: Graph, target: Target, nearby: csr_array) -> pd.DataFrame:
-    doubt, rival = doubt_labels(graph, target)
-    agreeing = nearby[np.arange(len(doubt)), target.classes]
+    chance_wrong, suggested = estimate_label_noise(graph, target)
+    agreeing = nearby[np.arange(len(chance_wrong)), target.classes]
     # Whatever else speaks against a label, it stands if every near neighbour shares it.
-    at = np.flatnonzero((doubt >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
-    return suspect_table(target, at, rival[at], doubt[at]).assign(agreeing=agreeing[at])
+    at = np.flatnonzero((chance_wrong >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
+    return suspect_table(target, at, suggested[at], chance_wrong[at]).assign(agreeing=agreeing[at])
 
 
 def suspect_values(graph: Graph, target: Target) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def suspect_values(graph: Graph, target: Target) -> pd.DataFrame:
     values = (target.values - centre) / unit
     expected, misses = _misses(graph, target, values, values)
     # A wild value drags its neighbours' expectations along, so they are judged again without it.
-    usual = np.median(_listed(graph, values), axis=1)[graph.places] if graph.found.rows.size else 0.0
+    usual = np.median(_listed(graph, values), axis=1)[graph.places] if graph.neighbors.rows.size else 0.0
     for _ in range(2):
         expected, misses = _misses(graph, target, values, np.where(misses >= SUSPECT_MISSES, usual, values))
     at = np.flatnonzero(misses >= SUSPECT_MISSES)
@@ -57,7 +57,7 @@ def _misses(
     # Where the target has next to no scatter, a miss must still be large enough to matter.
     least = np.ptp(np.quantile(values, [0.05, 0.95])) / 30 or values.std() or 1.0
     typical = max(_MAD_TO_SIGMA * np.median(miss), least)
-    if graph.found.rows.size:
+    if graph.neighbors.rows.size:
         # Where the neighbours miss widely themselves, or differ among themselves, more is allowed.
         low, high = np.quantile(_listed(graph, trusted), [0.25, 0.75], axis=1)
         local = np.maximum(_MAD_TO_SIGMA * np.median(_listed(graph, miss), axis=1), (high - low) / 2)
@@ -67,7 +67,7 @@ def _misses(
 
 def _listed(graph: Graph, values: np.ndarray) -> np.ndarray:
     """The mean value at each of each point's neighbours."""
-    return (np.bincount(graph.places, values) / graph.sizes)[graph.found.rows]
+    return (np.bincount(graph.places, values) / graph.sizes)[graph.neighbors.rows]
 
 
 def class_overlap(target: Target, nearby: csr_array) -> pd.DataFrame:

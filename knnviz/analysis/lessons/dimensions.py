@@ -20,7 +20,7 @@ class Crowding:
     points: np.ndarray  # (rows, 2) the useful columns
     classes: np.ndarray
     query: np.ndarray  # (2,) one test point
-    neighbours: np.ndarray  # (counts, k) of that point
+    neighbors: np.ndarray  # (counts, k) of that point
     error: np.ndarray  # (counts, k) on the test points
     nearest: np.ndarray  # (counts,) a test point's least distance over its mean distance, averaged
     farthest: np.ndarray  # (counts,) likewise its greatest
@@ -31,12 +31,12 @@ def add_noise() -> Crowding:
     table = np.random.default_rng(0).normal(size=(len(classes), 2 + NOISE_COLUMNS[-1]))
     table[:, :2] += OFFSET * (2 * classes[:, None] - 1)
     target, tests = two_classes(classes[:ROWS]), table[ROWS:]
-    shown = search(tests[:, :2], None, np.full((1, 2), OFFSET), 1).rows[0, 0]  # Typical of its class.
+    example = search(tests[:, :2], None, np.full((1, 2), OFFSET), 1).rows[0, 0]  # Typical of its class.
     measured = []
     for count in NOISE_COLUMNS:
-        found = search(table[:ROWS, : 2 + count], target, tests[:, : 2 + count], ROWS)
-        wrong = vote(found, target, "uniform").predicted[:, :MOST_K] != classes[ROWS:, None]
-        relative = (found.distances / found.distances.mean(axis=1, keepdims=True)).mean(axis=0)
-        measured.append((found.rows[shown, :MOST_K], wrong.mean(axis=0), relative[0], relative[-1]))
+        neighbors = search(table[:ROWS, : 2 + count], target, tests[:, : 2 + count], ROWS)
+        wrong = vote(neighbors, target, "uniform").predicted[:, :MOST_K] != classes[ROWS:, None]
+        relative = (neighbors.distances / neighbors.distances.mean(axis=1, keepdims=True)).mean(axis=0)
+        measured.append((neighbors.rows[example, :MOST_K], wrong.mean(axis=0), relative[0], relative[-1]))
     columns = map(np.array, zip(*measured, strict=True))
-    return Crowding(table[:ROWS, :2].copy(), classes[:ROWS], tests[shown, :2].copy(), *columns)
+    return Crowding(table[:ROWS, :2].copy(), classes[:ROWS], tests[example, :2].copy(), *columns)

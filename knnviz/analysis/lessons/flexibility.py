@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.analysis.lessons.fitting import search, two_classes
-from knnviz.analysis.lessons.mixture import Mixture
 from knnviz.analysis.lessons.outlines import class_lines, zero_lines
 from knnviz.analysis.projection import grid_points
 from knnviz.analysis.validation.curve import ErrorCurve, score
@@ -15,14 +14,34 @@ from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.votes import vote
 
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """Two equally likely classes, each an even mixture of round Gaussians."""
+
+    centres: np.ndarray  # (2, components, 2)
+    spread: float
+
+    def draw(self, n: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Points and their classes, half of each."""
+        classes = np.arange(n) % 2
+        centres = self.centres[classes, random.integers(self.centres.shape[1], size=n)]
+        return centres + random.normal(0, self.spread, (n, 2)), classes
+
+    def density(self, places: np.ndarray) -> np.ndarray:
+        """The joint density of each class and each place, shape (2, places)."""
+        squares = ((places - self.centres[:, :, None]) ** 2).sum(axis=-1)
+        return np.exp(-squares / (2 * self.spread**2)).mean(axis=1) / (4 * np.pi * self.spread**2)
+
+
 ROWS, MOST_K, REDRAWS, SEED = 200, 100, 15, 9
 # Two interlocking hooks, so that no straight line does well.
 _HOOK = np.array([[-1.5, -0.3], [-1.1, 0.9], [0.0, 1.3], [0.45, 0.3]])
 MIXTURE = Mixture(np.stack([_HOOK, -_HOOK]), spread=0.5)
 # Errors are sums over this square, outside which lies less than a thousandth of the mixture.
-REACH = 3.0
-AXIS = np.linspace(-REACH, REACH, 150)
-_COARSE_AXIS = np.linspace(-REACH, REACH, 64)
+HALF_WIDTH = 3.0
+AXIS = np.linspace(-HALF_WIDTH, HALF_WIDTH, 150)
+_COARSE_AXIS = np.linspace(-HALF_WIDTH, HALF_WIDTH, 64)
 
 
 @dataclass(frozen=True, eq=False)

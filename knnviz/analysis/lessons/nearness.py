@@ -13,12 +13,12 @@ QUERY = np.zeros(2)
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbourhood:
+class Neighborhood:
     rows: np.ndarray  # (k,)
     outline: np.ndarray  # (points, 2) the places as far away as the k-th, in the original units
     seen: np.ndarray  # (n, 2) the rows less the query, as the distance sees them
 
-    def gained(self, before: "Neighbourhood") -> np.ndarray:
+    def gained(self, before: "Neighborhood") -> np.ndarray:
         return np.setdiff1d(self.rows, before.rows)
 
     @property
@@ -34,20 +34,20 @@ def scattered() -> np.ndarray:
     return points / np.abs(points).max()
 
 
-def neighbourhood(
+def neighborhood(
     points: np.ndarray,
     k: int,
     metric: str = "euclidean",
     p: float = 2,
     stretch: float = 1,
     scaling: str | None = None,
-) -> Neighbourhood:
+) -> Neighborhood:
     """The query's k nearest, once the first column has been multiplied by `stretch`."""
     units = np.array([stretch, 1.0])
     near = neighbors(points * units, k, queries=[QUERY * units], metric=metric, p=p, scaling=scaling)
     ball = unit_ball(column_plane(near.preprocessor, (0, 1)), points * units)
     assert ball is not None and near.queries is not None
     outline = QUERY + ball * near.distances[0, -1] / units
-    return Neighbourhood(
+    return Neighborhood(
         near.indices[0], outline, near.preprocessor.points - near.preprocessor.transform(near.queries)
     )

@@ -63,7 +63,7 @@ class Working:
         return self["others"][self.row, : np.count_nonzero(self["votes"].sum(axis=1))]
 
     @property
-    def level(self) -> bool:
+    def tied_vote(self) -> bool:
         return np.isclose(self["shares"], self["shares"].max()).sum() > 1
 
 
@@ -74,13 +74,13 @@ def work_through(exercise: Exercise, row: int, k: int) -> Working:
     require_k(k, n, others=True)
     if not 0 <= row < n:
         raise InputError(f"There is no row {row}. Choose a row from 0 to {n - 1}.")
-    found = search(X, None, X, n - 1, own=np.arange(n))
-    has_ties, shares_votes = bool(found.tied.any()), bool(split_ties(found)[row, k - 1])
+    neighbors = search(X, None, X, n - 1, own=np.arange(n))
+    has_ties, shares_votes = bool(neighbors.tied.any()), bool(split_ties(neighbors)[row, k - 1])
     code = CODE | ({"argsort": _TIED_ARGSORT} if has_ties else {})
     code |= {"vote": _TIED_VOTE} if shares_votes else {}
     variables = _run(code, X=X, y=exercise.y, classes=exercise.classes, k=k, i=row)
     if has_ties:
-        _require_plain_ties(variables, found.rows, found.tied)
+        _require_plain_ties(variables, neighbors.rows, neighbors.tied)
     return Working(exercise, row, k, code, variables, has_ties, shares_votes)
 
 

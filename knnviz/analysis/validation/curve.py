@@ -104,9 +104,9 @@ def error_curve(
 def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
     """Count the votes of a validation's searches at every k."""
     scoring = scoring or scorings_for(validation.target)[0]
-    reach = validation.reach
-    pool, naive = Pool(validation, scoring, reach), Pool(validation, scoring, 1)
-    ties, outliers = np.zeros((2, reach), int), {}
+    largest_k = validation.reach
+    pool, naive = Pool(validation, scoring, largest_k), Pool(validation, scoring, 1)
+    ties, outliers = np.zeros((2, largest_k), int), {}
     for batch in validation:
         votes = vote(batch.found, batch.target, weights)
         pool.add(batch.fold, batch.rows, votes.predicted)
@@ -128,11 +128,11 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
     )
 
 
-def _notes(validation: Validation, reach: int) -> list[str]:
+def _notes(validation: Validation, last_k: int) -> list[str]:
     notes, target = [], validation.target
-    if reach < validation.max_k:
-        less = " without its outliers" if reach < validation.reach else ""
-        notes.append(f"The curve stops at k = {reach}, the size of the smallest training fold{less}.")
+    if last_k < validation.max_k:
+        less = " without its outliers" if last_k < validation.reach else ""
+        notes.append(f"The curve stops at k = {last_k}, the size of the smallest training fold{less}.")
     if validation.folds.leave_one_out:
         notes.append("Leave-one-out learns gaps, scaling and outliers once, from the features of all rows.")
     if unknown := len(target.classes) - len(target.known):

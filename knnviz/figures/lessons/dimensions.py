@@ -16,12 +16,12 @@ _ACROSS["range"] = [np.log10(_WIDTHS[0]) - 0.1, np.log10(_WIDTHS[-1]) + 0.25]
 
 def dimensions_figure(crowding: Crowding, count: int, k: int) -> go.Figure:
     at = NOISE_COLUMNS.index(count)
-    panels = [_neighbours(crowding, at, k), _error(crowding, at, k), _distances(crowding, at)]
+    panels = [_neighbors(crowding, at, k), _error(crowding, at, k), _distances(crowding, at)]
     return slide.figure(panels, [(0, 0.3), (0.36, 0.65), (0.71, 1)], bottom=56, legend=slide.legend(1))
 
 
-def _neighbours(crowding: Crowding, at: int, k: int) -> slide.Panel:
-    points, classes, rows = crowding.points, crowding.classes, crowding.neighbours[at, :k]
+def _neighbors(crowding: Crowding, at: int, k: int) -> slide.Panel:
+    points, classes, rows = crowding.points, crowding.classes, crowding.neighbors[at, :k]
     traces = [
         *slide.class_dots(points, classes, 7, opacity=0.5),
         slide.spokes(crowding.query, points[rows]),

@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.lessons.flexibility import AXIS, REACH, Flexibility, Redraws
+from knnviz.analysis.lessons.flexibility import AXIS, HALF_WIDTH, Flexibility, Redraws
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
 from knnviz.figures.lessons import slide
 
-_SHOWN = REACH - 0.4
+_SHOWN = HALF_WIDTH - 0.4
 
 
 def flexibility_figure(fitted: Flexibility, ks: tuple[int, int], redraws: Redraws | None) -> go.Figure:

@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.lessons.nearness import QUERY, Neighbourhood
+from knnviz.analysis.lessons.nearness import QUERY, Neighborhood
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
 from knnviz.figures.lessons import slide
 
-_REACH = 1.08
+_HALF_WIDTH = 1.08
 _MARKS = {
     "Query": (slide.RED, 22, "star"),
     "Neighbour": (slide.BLUE, 14, "circle"),
@@ -24,11 +24,13 @@ _FORMULAS = (
 )
 
 
-def metrics_figure(points: np.ndarray, shown: dict[str, Neighbourhood]) -> go.Figure:
+def metrics_figure(points: np.ndarray, shown: dict[str, Neighborhood]) -> go.Figure:
     """Euclidean, Manhattan, Chebyshev and Minkowski, marked where they differ from the first."""
     first, *_ = shown.values()
     panels = [
-        slide.square(f"<b>{name}</b>", [_outline(near), _marks(points, near, first)], _REACH, below=formula)
+        slide.square(
+            f"<b>{name}</b>", [_outline(near), _marks(points, near, first)], _HALF_WIDTH, below=formula
+        )
         for (name, near), formula in zip(shown.items(), _FORMULAS, strict=True)
     ]
     spans = [(i * 0.253, i * 0.253 + 0.241) for i in range(len(panels))]
@@ -36,28 +38,28 @@ def metrics_figure(points: np.ndarray, shown: dict[str, Neighbourhood]) -> go.Fi
 
 
 def units_figure(
-    points: np.ndarray, before: Neighbourhood, after: Neighbourhood, change: str, seen: str
+    points: np.ndarray, before: Neighborhood, after: Neighborhood, change: str, seen: str
 ) -> go.Figure:
     panels = [
         slide.square(
-            "<b>Both columns in metres</b>", [_outline(before), _marks(points, before, before)], _REACH
+            "<b>Both columns in metres</b>", [_outline(before), _marks(points, before, before)], _HALF_WIDTH
         ),
-        slide.square(f"<b>{change}</b>", [_outline(after), _marks(points, after, before)], _REACH),
+        slide.square(f"<b>{change}</b>", [_outline(after), _marks(points, after, before)], _HALF_WIDTH),
         slide.square(
             f"<b>{seen}</b>",
             [_marks(after.seen, after, before)],
-            _REACH * np.abs(after.seen).max(),
+            _HALF_WIDTH * np.abs(after.seen).max(),
         ),
     ]
     return _with_key(panels, [(0, 0.32), (0.34, 0.66), (0.68, 1)])
 
 
-def _outline(near: Neighbourhood) -> Trace:
+def _outline(near: Neighborhood) -> Trace:
     closed = slide.path(np.vstack([near.outline, near.outline[:1]]), slide.BLUE, 2.5)
     return closed | {"fill": "toself", "fillcolor": theme.faint(slide.BLUE, 0.14)}
 
 
-def _marks(points: np.ndarray, near: Neighbourhood, before: Neighbourhood) -> Trace:
+def _marks(points: np.ndarray, near: Neighborhood, before: Neighborhood) -> Trace:
     """All in one trace, which draws much sooner than one for each kind."""
     kinds = np.full(len(points), "Other", dtype=object)
     kinds[near.rows] = "Neighbour"

@@ -34,17 +34,17 @@ class Panel:
 
 
 def square(
-    title: str, traces: list[Trace], reach: float, middle: Iterable[float] = (0, 0), below: str = ""
+    title: str, traces: list[Trace], half_width: float, middle: Iterable[float] = (0, 0), below: str = ""
 ) -> Panel:
-    """A panel that shows distance truly, up to `reach` either side of its middle."""
-    x, y = (_FRAMED | {"range": [centre - reach, centre + reach]} for centre in middle)
+    """A panel that shows distance truly, up to `half_width` either side of its middle."""
+    x, y = (_FRAMED | {"range": [centre - half_width, centre + half_width]} for centre in middle)
     return Panel(title, traces, x | {"title": {"text": below, "standoff": 8}}, y, equal=True)
 
 
 def around(title: str, traces: list[Trace], places: np.ndarray, room: float) -> Panel:
     """A square panel that holds the places, with `room` as a share of their extent on each side."""
-    reach = (0.5 + room) * np.ptp(places, axis=0).max() or 1
-    return square(title, traces, reach, (places.max(axis=0) + places.min(axis=0)) / 2)
+    half_width = (0.5 + room) * np.ptp(places, axis=0).max() or 1
+    return square(title, traces, half_width, (places.max(axis=0) + places.min(axis=0)) / 2)
 
 
 def figure(

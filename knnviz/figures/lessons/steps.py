@@ -35,19 +35,19 @@ def step_arrays(working: Working, step: str) -> list[Array]:
     match step:
         case "points":
             labels = Array(_named("y", working["y"]), working["y"][:, None], row, columns=[""])
-            return [_whole(working, "X"), labels]
+            return [_full_array(working, "X"), labels]
         case "shapes":
             b = Array(_named("b", working["b"]), written(working["b"][0].T), row, across=True, by_point=False)
             return [Array(_named("a", working["a"]), written(working["a"][:, 0]), row), b]
         case "differences" | "squares":
             return _layers(working, step)
         case "matrix":
-            return [_whole(working, "distances", shade=working["distances"])]
+            return [_full_array(working, "distances", shade=working["distances"])]
         case "vote":
             return [_votes(working)]
         case "argpartition":
             ordered = Array(f"<b>order[:, :{k + 1}]</b>", written(working["order"][:, : k + 1]), row)
-            return [ordered, _whole(working, "unsorted")]
+            return [ordered, _full_array(working, "unsorted")]
         case "lazy":
             costs = Array(
                 _named("from_query", working["from_query"]),
@@ -55,17 +55,17 @@ def step_arrays(working: Working, step: str) -> list[Array]:
                 row,
                 columns=[""],
             )
-            return [_whole(working, "X"), costs]
+            return [_full_array(working, "X"), costs]
         case "argsort":
-            return [_whole(working, "order", shade=working["order"] != np.arange(working["n"])[:, None])]
-    return [_whole(working, "distances" if step == "roots" else step)]
+            return [_full_array(working, "order", shade=working["order"] != np.arange(working["n"])[:, None])]
+    return [_full_array(working, "distances" if step == "roots" else step)]
 
 
 def _named(name: str, values: np.ndarray) -> str:
     return f"<b>{name}</b>  {values.shape}"
 
 
-def _whole(working: Working, name: str, shade: np.ndarray | None = None) -> Array:
+def _full_array(working: Working, name: str, shade: np.ndarray | None = None) -> Array:
     cells = written(working[name], 3 if name in ("sums", "distances") and working["n"] <= 12 else 2)
     return Array(_named(name, working[name]), cells, working.row, shade=shade)
 

@@ -26,10 +26,12 @@ def _fits(parts: Tradeoff, k: int) -> slide.Panel:
         slide.curve(PLACES, parts.mean_fit[:, k - 1], "Average fit", slide.BLUE, width=5),
         slide.curve(PLACES, TRUTH, "True curve", slide.GREEN, "10px,5px"),
     ]
-    reach = 1.08 * max(np.abs(parts.y).max(), 1.2)
+    half_height = 1.08 * max(np.abs(parts.y).max(), 1.2)
     title = f"<b>Fits to {SHOWN} samples at k = {k}</b>"
     x = theme.titled("x", range=[-0.01, 1.01], showgrid=False, dtick=0.5)
-    return slide.Panel(title, traces, x, {"range": [-reach, reach], "dtick": 1, "showgrid": False})
+    return slide.Panel(
+        title, traces, x, {"range": [-half_height, half_height], "dtick": 1, "showgrid": False}
+    )
 
 
 def _steps(fits: np.ndarray, colour: str, width: float) -> Trace:

@@ -22,14 +22,18 @@ def _render() -> None:
 def _sentences(crowding: Crowding, count: int, k: int) -> list[str]:
     at, error = NOISE_COLUMNS.index(count), crowding.error[:, k - 1]
     ratio = crowding.nearest[at] / crowding.farthest[at]
-    kept = len(set(crowding.neighbours[at, :k]) & set(crowding.neighbours[0, :k]))
+    still_nearest = len(set(crowding.neighbors[at, :k]) & set(crowding.neighbors[0, :k]))
     return [
         f"With {counted(count, 'noise column')} the error is {error[at]:.1%}, against {error[0]:.1%} with "
         "none."
         if count
         else f"On the two useful columns alone the error is {error[0]:.1%}.",
         f"On average the nearest row is {ratio:.0%} as far away as the farthest"
-        + (f". The star keeps {kept} of its {k} real nearest." if count else ", so near means something."),
+        + (
+            f". The star keeps {still_nearest} of its {k} real nearest."
+            if count
+            else ", so near means something."
+        ),
         "Every column adds to the distance, useful or not. Add enough noise, and all rows are about "
         "equally far.",
     ]

@@ -129,7 +129,7 @@ def _vote(working: Working) -> list[str]:
     tally = f"{round(share * k, 2):g} of {counted(k, 'vote')}"
     return [
         f"The vote is level, and {winner} wins by sorting first, with {tally}."
-        if working.level
+        if working.tied_vote
         else f"Row {working.row} is predicted to be {winner}, with {tally}: {share:.0%}.",
         f"As {_rows(working['others'][working.row][working['tied']])} tie at the edge, they share the votes "
         "that are left."

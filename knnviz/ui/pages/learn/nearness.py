@@ -2,7 +2,7 @@
 
 from streamlit.delta_generator import DeltaGenerator
 
-from knnviz.analysis.lessons.nearness import MOST_K, Neighbourhood, neighbourhood, scattered
+from knnviz.analysis.lessons.nearness import MOST_K, Neighborhood, neighborhood, scattered
 from knnviz.figures.lessons.nearness import metrics_figure, units_figure
 from knnviz.ui.pages.learn import slide
 
@@ -40,8 +40,8 @@ def _metrics(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerato
     p = second.slider("Minkowski p", 1.0, 10.0, 3.0, 0.1, "%.1f", help=help, **slide.kept("p"))
     k = third.slider("k", 1, MOST_K, _K, help="How many neighbours to find.", **slide.kept("near_k"))
     points = scattered()
-    shown = {name: neighbourhood(points, k, name.lower()) for name in ("Euclidean", "Manhattan", "Chebyshev")}
-    shown[f"Minkowski, p = {p:g}"] = neighbourhood(points, k, "minkowski", p)
+    shown = {name: neighborhood(points, k, name.lower()) for name in ("Euclidean", "Manhattan", "Chebyshev")}
+    shown[f"Minkowski, p = {p:g}"] = neighborhood(points, k, "minkowski", p)
     manhattan, chebyshev, minkowski = (
         len(near.gained(shown["Euclidean"])) for near in list(shown.values())[1:]
     )
@@ -61,8 +61,8 @@ def _units(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerator)
     help = "Subtract each column's mean and divide by its standard deviation, before measuring."
     standard = third.toggle("Standardise", help=help, **slide.kept("standardise"))
     points = scattered()
-    before = neighbourhood(points, _K)
-    after = neighbourhood(points, _K, stretch=_UNITS[unit], scaling="standard" if standard else None)
+    before = neighborhood(points, _K)
+    after = neighborhood(points, _K, stretch=_UNITS[unit], scaling="standard" if standard else None)
     change = f"Across in {unit}" + (", standardised" if standard else "")
     figure = units_figure(points, before, after, change, "As the distance now sees them")
     with stage:
@@ -70,7 +70,7 @@ def _units(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerator)
         slide.show(figure, "distance", "One query before and after a change of unit", sentences)
 
 
-def _about_units(before: Neighbourhood, after: Neighbourhood, unit: str, standard: bool) -> list[str]:
+def _about_units(before: Neighborhood, after: Neighborhood, unit: str, standard: bool) -> list[str]:
     changed, share = len(after.gained(before)), after.first_column_share
     amount = "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
     return [

@@ -14,12 +14,12 @@ _MOST_NAMED = 3
 
 
 def find_outliers(graph: Graph, preprocessor: Preprocessor) -> pd.DataFrame:
-    factors = factors_from(graph.index, graph.found) if graph.found.rows.size else np.ones(1)
+    factors = factors_from(graph.index, graph.neighbors) if graph.neighbors.rows.size else np.ones(1)
     at = np.flatnonzero(factors[graph.places] > OUTLIER_FACTOR)
     places, points = graph.places[at], graph.index.points
     shares = np.zeros((len(at), len(preprocessor.schema.names)))
     # The far end of the list, since an outlier's very nearest may be outliers of the same kind.
-    for others in (farthest := graph.found.rows[places, -NEAREST:].T):
+    for others in (farthest := graph.neighbors.rows[places, -NEAREST:].T):
         shares += difference_shares(preprocessor, points[places] - points[others]) / len(farthest)
     named = [_responsible(row) for row in shares]
     table = {
