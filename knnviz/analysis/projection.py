@@ -26,7 +26,7 @@ class Plane:
         return len(self.columns) == len(self.preprocessor.schema.names)
 
     def positions(self, features: Features) -> np.ndarray:
-        """Shape (rows, 2). A gap stands at the median that fills it."""
+        """Shape (rows, 2). A missing value stands at the median that fills it."""
         if self.components is not None:
             return (self.preprocessor.prepare(features) - self.origin) @ self.components
         positions = np.zeros((len(features), 2))
@@ -59,11 +59,14 @@ def principal_plane(preprocessor: Preprocessor, features: Features) -> Plane:
     from sklearn.decomposition import PCA
 
     prepared = preprocessor.prepare(features.take(slice(None, None, max(1, len(features) // 10_000))))
-    origin, components, explained = prepared.mean(axis=0), np.zeros((prepared.shape[1], 2)), np.zeros(2)
+    origin = prepared.mean(axis=0)
+    components = np.zeros((prepared.shape[1], 2))
+    explained = np.zeros(2)
     if size := np.abs(prepared - prepared[0]).max():
         count = min(2, *prepared.shape)
         pca = PCA(count, random_state=0).fit((prepared - origin) / size)
-        components[:, :count], explained[:count] = pca.components_.T, pca.explained_variance_ratio_
+        components[:, :count] = pca.components_.T
+        explained[:count] = pca.explained_variance_ratio_
     first, second = (f"Principal component {i + 1} ({explained[i]:.0%} of variance)" for i in range(2))
     return Plane(preprocessor, (first, second), (), np.ones(2), origin, components)
 

@@ -24,7 +24,8 @@ def vote_on_grid(searches: list[NeighborLists], target: Target, weights: str, wi
 
 def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:
     """Offsets, in the plane's units, that lie at distance 1. None where they form no closed shape."""
-    preprocessor, width = plane.preprocessor, len(plane.columns)
+    preprocessor = plane.preprocessor
+    width = len(plane.columns)
     if preprocessor.distance.metric == "cosine":
         return None
     spans = np.where(np.ptp(positions, axis=0) > 0, np.ptp(positions, axis=0), 1)

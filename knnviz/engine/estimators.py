@@ -20,7 +20,7 @@ from knnviz.errors import InputError, require_choice, require_whole
 
 
 class KNN(BaseEstimator):
-    """What the classifier and the regressor share. X may hold text and gaps; rows without a y are skipped."""
+    """What the classifier and the regressor share. X may hold text and missing values; rows without a y are skipped."""
 
     task: ClassVar[Task]
 
@@ -46,7 +46,8 @@ class KNN(BaseEstimator):
         self._check_vote()
         if not isinstance(self.drop_outliers, bool | np.bool_):
             raise InputError(f"drop_outliers is {self.drop_outliers!r}. Choose True or False.")
-        distance, features = Distance(self.metric, self.p, self.scaling), encode_features(X)
+        distance = Distance(self.metric, self.p, self.scaling)
+        features = encode_features(X)
         target = encode_target(y, self.task, len(features))
         if target.labels is not None and target.labels.dtype.kind == "f" and (target.labels % 1).any():
             raise InputError(
@@ -72,7 +73,7 @@ class KNN(BaseEstimator):
         self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, dtype=object)
-        if target.labels is not None:
+        if not target.is_regression:
             self.classes_ = target.labels
         return self
 

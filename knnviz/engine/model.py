@@ -32,7 +32,8 @@ class Model:
             return self.index.search(points, k)
         places = np.minimum(np.searchsorted(self.rows, own), len(self.rows) - 1)
         trained = self.rows[places] == own
-        points = np.where(trained[:, None], self.index.points[places], points)  # Exactly where it was put.
+        # Transforming again may round differently, so a training row is given its stored point.
+        points = np.where(trained[:, None], self.index.points[places], points)
         return self.index.search(points, k, np.where(trained, places, -1))
 
 
@@ -47,7 +48,8 @@ def fit(
     if rows is None:
         rows = target.known if target else np.arange(len(features))
     preprocessor = Preprocessor(features.take(rows), distance)
-    points, is_outlier = preprocessor.points, np.zeros(len(rows), bool)
+    points = preprocessor.points
+    is_outlier = np.zeros(len(rows), bool)
     if drop_outliers:
         is_outlier = outlier_factors(Index(points, preprocessor.norm)) > OUTLIER_FACTOR
         points = points[~is_outlier]

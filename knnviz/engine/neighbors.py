@@ -36,7 +36,8 @@ def neighbors(
     preprocessor = Preprocessor(training, Distance(metric, p, scaling))
     index = Index(preprocessor.points, preprocessor.norm)
     if queries is None:
-        asked, lists = None, index.search(preprocessor.points, k, own=training.rows)
+        asked = None
+        lists = index.search(preprocessor.points, k, own=training.rows)
     else:
         asked = encode_features(queries, training.schema)
         lists = index.search(preprocessor.transform(asked), k)

@@ -29,7 +29,8 @@ def outlier_factors(index: Index) -> np.ndarray:
 def factors_from(points: Index, neighbors: NeighborLists) -> np.ndarray:
     """The factors of distinct points, given each one's nearest others."""
     radius = neighbors.distances[:, -1]
-    reachability, factors = np.empty(len(points)), np.empty(len(points))
+    reachability = np.empty(len(points))
+    factors = np.empty(len(points))
     for at, near, member in _neighborhoods(points, neighbors):
         reachability[at] = np.mean(np.maximum(near.distances, radius[near.rows]), axis=1, where=member)
     # Distinct rows can still be at distance 0, under cosine for one.

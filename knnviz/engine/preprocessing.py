@@ -12,7 +12,7 @@ _MOST_CATEGORY_CELLS = 500_000_000
 
 
 class Preprocessor:
-    """Turns coded rows into points: gaps filled, numbers scaled, a 0/1 column a category, then the metric."""
+    """Turns coded rows into points: fills missing values, scales, one-hot encodes, then applies the metric."""
 
     def __init__(self, training: Features, distance: Distance) -> None:
         self.schema, self.distance = training.schema, distance

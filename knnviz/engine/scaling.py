@@ -1,4 +1,4 @@
-"""Filling gaps in numeric columns, and scaling them."""
+"""Filling missing values in numeric columns, and scaling them."""
 
 from dataclasses import dataclass, field, replace
 
@@ -9,7 +9,7 @@ SCALINGS = (None, "standard", "minmax")
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """A value becomes (value - centre) / unit, and a gap first becomes the training median."""
+    """A value becomes (value - centre) / unit, and a missing value first becomes the training median."""
 
     training: np.ndarray
     centre: np.ndarray
@@ -19,11 +19,13 @@ class Scaler:
     _medians: dict[int, float] = field(default_factory=dict)
 
     def fill(self, numbers: np.ndarray) -> np.ndarray:
-        gaps = np.isnan(numbers)
-        if not gaps.any():
+        missing = np.isnan(numbers)
+        if not missing.any():
             return numbers
-        medians = [self._median(column) if wanted else 0.0 for column, wanted in enumerate(gaps.any(axis=0))]
-        return np.where(gaps, medians, numbers)
+        medians = [
+            self._median(column) if wanted else 0.0 for column, wanted in enumerate(missing.any(axis=0))
+        ]
+        return np.where(missing, medians, numbers)
 
     def _median(self, column: int) -> float:
         if column not in self._medians:
@@ -62,7 +64,8 @@ def _extent(numbers: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray, 
     low, high = columns.min(axis=1), columns.max(axis=1)
     # A column that varies only by rounding is constant: scaling it up would turn noise into distance.
     constant = high - low <= 4 * np.finfo(float).eps * np.maximum(-low, high)
-    span, noise = np.where(constant, 1.0, high - low), np.where(constant, high - low, 0.0)
+    span = np.where(constant, 1.0, high - low)
+    noise = np.where(constant, high - low, 0.0)
     if scaling == "minmax":
         return low, span, noise
     columns -= low[:, None]

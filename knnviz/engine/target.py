@@ -21,6 +21,10 @@ class Target:
     labels: np.ndarray | None  # sorted; None for regression
 
     @property
+    def is_regression(self) -> bool:
+        return self.labels is None
+
+    @property
     def width(self) -> int:
         return 1 if self.labels is None else len(self.labels)
 
@@ -32,7 +36,7 @@ class Target:
     @property
     def truth(self) -> np.ndarray:
         """What a right prediction equals: the class number, or the value."""
-        return self.values if self.labels is None else self.classes
+        return self.values if self.is_regression else self.classes
 
     def take(self, rows: np.ndarray) -> "Target":
         return Target(self.classes[rows], self.values[rows], self.labels)
@@ -80,7 +84,7 @@ def _as_array(y: Any) -> np.ndarray:
 
 
 def _mixes_text(y: Any) -> bool:
-    """NumPy would turn the numbers and gaps of such a list into text."""
+    """NumPy would turn the numbers and missing values of such a list into text."""
     return isinstance(y, list | tuple) and {isinstance(label, str) for label in y} == {True, False}
 
 

@@ -70,7 +70,9 @@ class _SerialBlas:
     """BLAS's thread limit is global, so the first search in sets it and the last one out lifts it."""
 
     def __init__(self) -> None:
-        self._lock, self._users, self._modules = threading.Lock(), 0, 0
+        self._lock = threading.Lock()
+        self._users = 0
+        self._modules = 0
         self._controller: Any = None
         self._limit: Any = None
 
@@ -79,7 +81,8 @@ class _SerialBlas:
         with self._lock:
             if not self._users:
                 if self._modules != len(sys.modules):  # An import may have brought another BLAS.
-                    self._controller, self._modules = ThreadpoolController(), len(sys.modules)
+                    self._controller = ThreadpoolController()
+                    self._modules = len(sys.modules)
                 self._limit = self._controller.limit(limits=1, user_api="blas")
                 self._hand_back_control()
             self._users += 1

@@ -17,27 +17,28 @@ class Votes:
     """The outcome for each query and each k that was asked for."""
 
     predicted: np.ndarray  # (queries, ks) class numbers, or means
-    level: np.ndarray  # (queries, ks)
+    level: np.ndarray  # (queries, ks) true for a tied vote
     shares: np.ndarray  # (queries, ks, classes), if asked for
 
 
 def vote(
     neighbors: NeighborLists, target: Target, weights: str, k: int | None = None, *, shares: bool = False
 ) -> Votes:
-    """Count votes at one k, or at every k that the lists reach."""
+    """Count votes at one k, or at every k up to the length of the lists."""
     count, listed = neighbors.rows.shape
     shape = (count, 1 if k else listed)
-    regression = target.labels is None
-    winners, level = np.empty(shape, np.int32), np.empty(shape, bool)
-    table = np.zeros((*shape, target.width if shares or regression else 0))
+    winners = np.empty(shape, np.int32)
+    tied_votes = np.empty(shape, bool)
+    table = np.zeros((*shape, target.width if shares or target.is_regression else 0))
 
     def sweep(part: slice) -> None:
-        room, voted = np.zeros((3, target.width)), np.empty(target.width + 1, np.uint32)
+        scratch = np.zeros((3, target.width))
+        voted = np.empty(target.width + 1, np.uint32)
         rules = (target.classes, target.values, weights == "distance", int(k or 1))
-        tally(neighbors, *rules, np.arange(part.start, part.stop), room, voted, winners, level, table)
+        tally(neighbors, *rules, np.arange(part.start, part.stop), scratch, voted, winners, tied_votes, table)
 
     parallel_for(sweep, count, max(1, 100_000 // listed))
-    return Votes(table[:, :, 0] if regression else winners, level, table)
+    return Votes(table[:, :, 0] if target.is_regression else winners, tied_votes, table)
 
 
 def voter_shares(neighbors: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:

@@ -13,11 +13,10 @@ from knnviz.engine.search.lists import Request, blank
 
 def tree_query() -> None:
     """A search for no queries, with the types of a real one."""
-    none, wide = np.empty(0, np.int32), np.empty(0, np.int64)
-    point_groups, query_groups = (
-        PointGroups(none, none, none, none, np.empty(0), 0),
-        QueryGroups(none, none, wide),
-    )
+    none = np.empty(0, np.int32)
+    wide = np.empty(0, np.int64)
+    point_groups = PointGroups(none, none, none, none, np.empty(0), 0)
+    query_groups = QueryGroups(none, none, wide)
     request = Request(point_groups, minkowski(2, 1), query_groups, np.empty((0, 1)), 1, blank(0, 1, 0))
     query_tree(Tree(wide, np.empty((0, 0, 0, 0)), np.empty((0, 0, 0)), none), request, wide)
 

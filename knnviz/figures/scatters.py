@@ -74,7 +74,7 @@ def dataset_figure(data: Dataset) -> go.Figure:
     scaling = "standard" if len(features.schema.names) > 2 else None
     plane = default_plane(Preprocessor(features, Distance(scaling=scaling)), features)
     positions = plane.positions(features)
-    if len(plane.columns) == 1 and target and target.labels is None:
+    if len(plane.columns) == 1 and target and target.is_regression:
         positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
         traces = coloured_points(positions, target, str(data.target))
         return theme.figure(traces, theme.titled(plane.titles[0]), theme.titled(data.target))

@@ -37,11 +37,12 @@ def inspect(
     Without a `task`, text and a few repeated whole numbers are classes, and other numbers are amounts.
     """
     require_choice("task", task, (None, *get_args(Task)))
-    features, distance = encode_features(X), Distance(metric, p, scaling)
+    features = encode_features(X)
+    distance = Distance(metric, p, scaling)
     labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
     target = None if y is None else encode_target(y, task or _guess_task(y, len(features)), len(features))
     report = examine(features, target, distance, labels)
-    if target is not None and target.labels is None and task is None and not (target.values % 1).any():
+    if target is not None and target.is_regression and task is None and not (target.values % 1).any():
         report.notes.append(
             "The target was read as amounts. If it holds classes, pass task='classification'."
         )
@@ -64,7 +65,8 @@ def examine(features: Features, target: Target | None, distance: Distance, label
     preprocessor = Preprocessor(features, distance)
     graph = search(preprocessor.points, preprocessor.norm)
     obstacle = _obstacle(target)
-    suspects, overlap = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0)), None
+    suspects = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0))
+    overlap = None
     if target is not None and not obstacle:
         suspects, overlap = _check_target(graph, preprocessor, target)
     outliers = find_outliers(graph, preprocessor)
@@ -98,7 +100,7 @@ def _obstacle(target: Target | None) -> str:
         return ""
     if len(target.known) < targets.FEWEST_ROWS:
         return f"fewer than {targets.FEWEST_ROWS} rows have one"
-    if target.labels is None:
+    if target.is_regression:
         return ""
     classes = len(np.unique(target.classes[target.known]))
     rows_a_class = 5 if classes > 10 else 2  # Among many tiny classes, every label looks out of place.
@@ -112,17 +114,17 @@ def _check_target(
 ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     known = target.known
     if len(known) < len(target.classes):  # Rows without a target would fill the lists with nothing to say.
-        graph, target = search(preprocessor.points[known], preprocessor.norm), target.take(known)
+        graph = search(preprocessor.points[known], preprocessor.norm)
+        target = target.take(known)
     if target.labels is None:
-        suspects, overlap = targets.suspect_values(graph, target), None
+        suspects = targets.suspect_values(graph, target)
+        overlap = None
     else:
         present, classes = np.unique(target.classes, return_inverse=True)
         target = replace(target, classes=classes, labels=target.labels[present])
         nearby = graph.poll(graph.even_weights, target, target.values)
-        suspects, overlap = (
-            targets.suspect_classes(graph, target, nearby),
-            targets.class_overlap(target, nearby),
-        )
+        suspects = targets.suspect_classes(graph, target, nearby)
+        overlap = targets.class_overlap(target, nearby)
     return suspects.set_axis(known[suspects.index]), overlap
 
 

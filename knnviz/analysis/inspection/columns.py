@@ -32,7 +32,7 @@ class Finding(NamedTuple):
     column: int
     finding: str
     score: float  # a share: of the error removed, of the rows, or of the distance
-    value: float  # the stand-in
+    value: float  # the missing-value code
     detail: str
 
 
@@ -82,20 +82,21 @@ def _dominant(graph: Graph, preprocessor: Preprocessor, varying: int) -> Iterato
 
 def _leaks(graph: Graph, cells: dict[int, np.ndarray], target: Target) -> Iterator[Finding]:
     """Sort by the column, and guess each row's target from the row before it."""
-    random, rows = np.random.default_rng(SEED), target.known
+    random = np.random.default_rng(SEED)
+    rows = target.known
     # Shuffled, so that a table sorted by its target lends nothing to a column of equal values.
     rows = random.permutation(rows[np.lexsort((target.truth[rows], graph.places[rows]))])
     truths = pd.Series(target.truth[rows]).rank().to_numpy()  # Ranks, so that one wild number hides nothing.
 
     def error(ordered: np.ndarray) -> float:
         steps = np.diff(ordered)
-        return float((steps * steps).sum() if target.labels is None else np.count_nonzero(steps))
+        return float((steps * steps).sum() if target.is_regression else np.count_nonzero(steps))
 
     if np.count_nonzero(np.diff(truths)) < _FEWEST_MISSES or not (guessing := error(truths)):
         return
     # Even a perfect column must step once from each class to the next.
-    unavoidable = 0 if target.labels is None else len(np.unique(truths)) - 1
-    if guessing - unavoidable < _FEWEST_MISSES * (target.labels is not None):
+    unavoidable = 0 if target.is_regression else len(np.unique(truths)) - 1
+    if guessing - unavoidable < _FEWEST_MISSES * (not target.is_regression):
         return
     for column, values in cells.items():
         if values.dtype.kind == "i":  # Categories are numbered as they first appear, which is no order.
@@ -108,7 +109,8 @@ def _leaks(graph: Graph, cells: dict[int, np.ndarray], target: Target) -> Iterat
 def _missing_value_codes(column: int, values: np.ndarray) -> Iterator[Finding]:
     ordered = np.sort(values[~np.isnan(values)])
     for sign, inwards in ((1, ordered), (-1, -ordered[::-1])) if len(ordered) else ():
-        count, value = int(np.searchsorted(inwards, inwards[0], "right")), float(sign * inwards[0])
+        count = int(np.searchsorted(inwards, inwards[0], "right"))
+        value = float(sign * inwards[0])
         if count > 1 and _stands_apart(inwards, count, bool(_CODE.fullmatch(cell_text(value)))):
             detail = f"holds {cell_text(value)} in {counted(count, 'row')}, far from its other values"
             yield Finding(column, STAND_IN, count / len(values), value, detail)

@@ -33,7 +33,8 @@ def find_duplicates(
     at = np.flatnonzero(np.bincount(groups)[groups] > 1)
     groups = pd.factorize(groups[at])[0]
     exact = pd.Series(_cell_groups(features.take(at))).groupby(groups).transform("nunique").to_numpy() == 1
-    sizes, conflict = np.bincount(groups)[groups], _conflicts(target, at, groups)
+    sizes = np.bincount(groups)[groups]
+    conflict = _conflicts(target, at, groups)
     table = pd.DataFrame({"group": groups, "kind": np.where(exact, "exact", "near"), "size": sizes}, index=at)
     if target is not None:
         known = at[target.classes[at] >= 0]
@@ -46,7 +47,7 @@ def find_duplicates(
 
 
 def _cell_groups(features: Features) -> np.ndarray:
-    """Equal cells, not equal points: a gap is not the median that fills it."""
+    """Equal cells, not equal points: a missing value is not the median that fills it."""
     return distinct_rows(np.column_stack([np.nan_to_num(features.numbers, nan=np.inf), features.codes]))[1]
 
 
@@ -55,20 +56,22 @@ def _conflicts(target: Target | None, at: np.ndarray, groups: np.ndarray) -> np.
         return np.zeros(len(at), bool)
     truths = pd.Series(np.where(target.classes[at] < 0, np.nan, target.truth[at])).groupby(groups)
     allowed = 0.0
-    if target.labels is None:
+    if target.is_regression:
         allowed = CONFLICT_SPAN * np.ptp(np.quantile(target.values[target.known], [0.25, 0.75]))
     return (truths.transform("max") - truths.transform("min")).to_numpy() > allowed
 
 
 def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
     """A group number for each point."""
-    listed, lengths = graph.neighbors.rows, graph.neighbors.distances
+    listed = graph.neighbors.rows
+    lengths = graph.neighbors.distances
     if not listed.size:
         return np.zeros(1, int)
     if distance.metric == "cosine":  # It grows as the square of the angle.
         lengths = np.sqrt(lengths)
-    radii, usual = lengths[:, -1], np.median(lengths[:, -1])
-    # A crowd of near copies must not shrink its yardstick to nothing, nor two outliers stretch theirs.
+    radii = lengths[:, -1]
+    usual = np.median(lengths[:, -1])
+    # Clip each radius: many near copies would make it almost 0, and two outliers would make it huge.
     limits = np.clip(radii, usual / 100, usual) * _near_ratio(lengths, graph.index.points.shape[1])
     starts, slots = np.nonzero(lengths <= limits[:, None])
     ends = listed[starts, slots]
@@ -79,10 +82,11 @@ def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
 
 def _near_ratio(lengths: np.ndarray, width: int) -> float:
     """In d dimensions, a share r ** d of a neighbourhood lies within r of its radius by chance."""
-    middle, radii = lengths[:, (lengths.shape[1] - 1) // 2], lengths[:, -1]
+    middle = lengths[:, (lengths.shape[1] - 1) // 2]
+    radii = lengths[:, -1]
     if not (apart := middle > 0).any():
         return 0.0
-    # Twice as many neighbours reach 2 ** (1 / d) as far. The flatter parts of the data set the pace.
+    # Estimate 1 / d: twice as many neighbours lie 2 ** (1 / d) as far out. Regions of low d count most.
     growth = np.quantile(np.log2(radii[apart]) - np.log2(middle[apart]), 0.75)
     return min(NEAR_RATIO, (CHANCE_PAIRS / lengths.size) ** np.clip(growth, 1 / width, 1))
 
@@ -106,7 +110,8 @@ def measure_flattery(
     # Only duplicates move, so that the two curves differ by nothing else.
     groups = groups[fold[groups.index] >= 0]
     fold[groups.index] = pd.Series(fold[groups.index]).groupby(groups.to_numpy()).transform("first")
-    known, used = target.known, np.unique(fold[target.known])
+    known = target.known
+    used = np.unique(fold[target.known])
     if len(used) < 2:
         raise InputError("The rows are too alike to hold any out without a duplicate. Add different rows.")
     grouped = Folds([(known[fold[known] != number], known[fold[known] == number]) for number in used])

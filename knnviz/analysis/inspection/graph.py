@@ -46,7 +46,8 @@ class Graph:
 
         A plain vote leans to the side where rows are denser, which is wrong just where classes meet.
         """
-        points, listed = self.index.points, self.neighbors.rows
+        points = self.index.points
+        listed = self.neighbors.rows
         weights = np.empty(listed.shape)
 
         def solve(part: slice) -> None:
@@ -61,7 +62,8 @@ class Graph:
 
     def poll(self, weights: csr_array, target: Target, values: np.ndarray) -> csr_array:
         """For each row, the weighted mean of the other rows' `values` by class. Shape (rows, classes)."""
-        rows, copies = np.arange(len(values)), self.sizes[self.places] - 1
+        rows = np.arange(len(values))
+        copies = self.sizes[self.places] - 1
         own = csr_array((values, (rows, target.classes)), shape=(len(rows), target.width))
         sums = csr_array((values, (self.places, target.classes)), shape=(len(self.sizes), target.width))
         around = (weights @ (diags_array(1 / self.sizes) @ sums))[self.places]
@@ -83,7 +85,8 @@ def search(points: np.ndarray, norm: Norm) -> Graph:
 
 
 def _nearest_others(index: Index) -> NeighborLists:
-    count, k = len(index), min(OUTLIER_NEIGHBOURS, len(index) - 1)
+    count = len(index)
+    k = min(OUTLIER_NEIGHBOURS, len(index) - 1)
     if k == 0:
         return blank(1, 0, 0)
     own, parts = np.arange(count), []

@@ -27,7 +27,8 @@ _LEAST_LOG_CHANCE = -15.0
 # The prior: a percentage of random labels that is no surprise,
 # and the coefficient that each predictor gets where classes are clear.
 _USUAL_NOISE = 16.0
-_CLEAR_COEFFICIENTS, _COEFFICIENT_SPREAD = np.array([8.0, 1.0]), np.array([1.0, 1.0])
+_CLEAR_COEFFICIENTS = np.array([8.0, 1.0])
+_COEFFICIENT_SPREAD = np.array([1.0, 1.0])
 
 # The log chance of each class for the given rows, shape (rows, classes).
 Predictor = Callable[[np.ndarray], np.ndarray]
@@ -44,7 +45,8 @@ class FitSample:
 
 def estimate_label_noise(graph: Graph, target: Target) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the chance that its label is wrong, and the likeliest other class."""
-    sample, shares = _fit_sample(graph, target), _shares(target)
+    sample = _fit_sample(graph, target)
+    shares = _shares(target)
     trust = np.ones(len(target.classes))
     with serial_blas():
         votes = graph.poll(graph.balancing_weights, target, trust)
@@ -62,7 +64,8 @@ def _shares(target: Target) -> np.ndarray:
 
 
 def _fit_sample(graph: Graph, target: Target) -> FitSample:
-    order, sizes = np.lexsort((graph.places, target.classes)), np.bincount(target.classes)
+    order = np.lexsort((graph.places, target.classes))
+    sizes = np.bincount(target.classes)
     folds, chosen = np.arange(len(order)) % _FOLDS, []
     most = len(order) if len(order) <= _FITTING_ROWS else max(_FOLDS, _FITTING_ROWS // target.width)
     for end, size in zip(np.cumsum(sizes), sizes, strict=True):
@@ -80,7 +83,8 @@ def _linear_predictor(graph: Graph, target: Target, sample: FitSample, trust: np
     for fold in range(_FOLDS):
         progress.report(fold / _FOLDS)
         others = sample.folds[sample.rows] != fold
-        rows, weights = sample.rows[others], (sample.weights * trust[sample.rows])[others]
+        rows = sample.rows[others]
+        weights = (sample.weights * trust[sample.rows])[others]
         fitted.append(_logistic(points[graph.places[rows]], target.take(rows), weights))
 
     def predictor(rows: np.ndarray) -> np.ndarray:
@@ -97,7 +101,8 @@ def _logistic(points: np.ndarray, target: Target, weights: np.ndarray) -> tuple[
     """A row of slopes and an intercept for every class, met or not."""
     from sklearn.linear_model import LogisticRegression
 
-    slopes, intercepts = np.zeros((target.width, points.shape[1])), np.full(target.width, -np.inf)
+    slopes = np.zeros((target.width, points.shape[1]))
+    intercepts = np.full(target.width, -np.inf)
     met = np.unique(target.classes)
     intercepts[met] = 0
     if len(met) > 1:
@@ -107,7 +112,8 @@ def _logistic(points: np.ndarray, target: Target, weights: np.ndarray) -> tuple[
             # Lighter rows mean a stronger penalty, whose own parameter differs between scikit-learn's releases.
             model = LogisticRegression(tol=1e-3, max_iter=50).fit(points, target.classes, 0.3 * weights)
         free = met[-len(model.coef_) :]  # Of two classes, only the second has slopes.
-        slopes[free], intercepts[free] = model.coef_, model.intercept_
+        slopes[free] = model.coef_
+        intercepts[free] = model.intercept_
     return slopes, intercepts
 
 
@@ -119,7 +125,8 @@ def _combine(
 
     count, shares = len(target.classes), _shares(target)
     noise, *coefficients = _fit(evidence(sample.rows), target.classes[sample.rows], shares, sample.weights)
-    chance_wrong, suggested = np.empty(count), np.empty(count, int)
+    chance_wrong = np.empty(count)
+    suggested = np.empty(count, int)
     for rows in np.array_split(np.arange(count), 1 + count * target.width // BATCH_CELLS):
         chances = softmax(np.tensordot(coefficients, evidence(rows), 1), axis=1)
         own = np.arange(len(rows)), target.classes[rows]
@@ -138,7 +145,8 @@ def _fit(evidence: np.ndarray, classes: np.ndarray, shares: np.ndarray, weights:
     Random labels are drawn as often as each class occurs, so that being rare does not make a label suspect.
     """
     own = np.arange(len(classes)), classes
-    for_own, share = evidence[:, own[0], own[1]], shares[classes]
+    for_own = evidence[:, own[0], own[1]]
+    share = shares[classes]
 
     def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
         noise, coefficients = guess[0] / 100, guess[1:]  # As a percentage, so that all three are of one size.
@@ -153,14 +161,16 @@ def _fit(evidence: np.ndarray, classes: np.ndarray, shares: np.ndarray, weights:
         return penalty - weights @ np.log(likelihood), slopes - np.r_[by_noise, by_coefficients]
 
     # Misfitting labels can be explained by noise or by overlap. Each is a local optimum, so start from both.
-    starts, bounds = ([5, *_CLEAR_COEFFICIENTS], [0.1, 1, 1]), [(0.1, 60), (0, 50), (0, 50)]
+    starts = ([5, *_CLEAR_COEFFICIENTS], [0.1, 1, 1])
+    bounds = [(0.1, 60), (0, 50), (0, 50)]
     fits = [minimize(loss, start, jac=True, bounds=bounds) for start in starts]
     return min(fits, key=lambda fit: fit.fun).x / [100, 1, 1]
 
 
 def _prior(guess: np.ndarray) -> tuple[float, np.ndarray]:
     """A penalty and its slopes. A few misfits among clear classes are noise; a great many are overlap."""
-    noise, excess = guess[0] / _USUAL_NOISE, (guess[1:] - _CLEAR_COEFFICIENTS) / _COEFFICIENT_SPREAD
+    noise = guess[0] / _USUAL_NOISE
+    excess = (guess[1:] - _CLEAR_COEFFICIENTS) / _COEFFICIENT_SPREAD
     # The logarithm stops a small table from proving that it has no noise at all.
     penalty = noise**4 - np.log(noise) / 4 + np.log1p(excess**2).sum()
     by_noise = (4 * noise**3 - 1 / (4 * noise)) / _USUAL_NOISE

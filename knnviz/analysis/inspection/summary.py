@@ -52,7 +52,9 @@ def _suspects(report: "Report") -> Iterator[str]:
     if not (count := len(table := report.suspect_labels)):
         return
     start = f"{counted(count, 'row')} {_verb(count, 'has', 'have')}"
-    row, label, suggested = table.index[0], table["label"].iloc[0], table["suggested"].iloc[0]
+    row = table.index[0]
+    label = table["label"].iloc[0]
+    suggested = table["suggested"].iloc[0]
     if report.overlap is None:
         evidence = f"Row {row} has {rounded(label)}, where they suggest {rounded(suggested)}."
         yield f"{start} a target far from the neighbours' targets. {evidence}"
@@ -72,7 +74,8 @@ def _duplicates(table: pd.DataFrame) -> Iterator[str]:
 
 def _outliers(table: pd.DataFrame) -> Iterator[str]:
     if count := len(table):
-        row, column = table.index[0], table["columns"].iloc[0][0]
+        row = table.index[0]
+        column = table["columns"].iloc[0][0]
         yield (
             f"{counted(count, 'row')} {_verb(count, 'is an outlier', 'are outliers')}. "
             f"Row {row} stands furthest apart, most of all in column {column!r}."
@@ -84,7 +87,8 @@ def _overlap(overlap: pd.DataFrame | None, suspects: bool) -> Iterator[str]:
         shares = overlap.to_numpy() * (1 - np.eye(len(overlap)))
         row, column = np.unravel_index(shares.argmax(), shares.shape)
         if shares.max() >= OVERLAP:
-            own, other = cell_text(overlap.index[row]), cell_text(overlap.columns[column])
+            own = cell_text(overlap.index[row])
+            other = cell_text(overlap.columns[column])
             mixing = f"{shares.max():.0%} of class {own}'s neighbours are of class {other}"
             caution = ", so many disputed labels may be right" if suspects else ""
             yield f"Classes overlap: {mixing}{caution}."

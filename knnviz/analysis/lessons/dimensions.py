@@ -7,7 +7,9 @@ import numpy as np
 from knnviz.analysis.lessons.fitting import search, two_classes
 from knnviz.engine.votes import vote
 
-ROWS, TESTS, MOST_K = 200, 500, 25
+ROWS = 200
+TESTS = 500
+MOST_K = 25
 NOISE_COLUMNS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 # The classes' centres lie this far either side of 0 in both useful columns. Every column has noise of size 1.
 OFFSET = 1.1
@@ -30,7 +32,8 @@ def add_noise() -> Crowding:
     classes = np.arange(ROWS + TESTS) % 2
     table = np.random.default_rng(0).normal(size=(len(classes), 2 + NOISE_COLUMNS[-1]))
     table[:, :2] += OFFSET * (2 * classes[:, None] - 1)
-    target, tests = two_classes(classes[:ROWS]), table[ROWS:]
+    target = two_classes(classes[:ROWS])
+    tests = table[ROWS:]
     example = search(tests[:, :2], None, np.full((1, 2), OFFSET), 1).rows[0, 0]  # Typical of its class.
     measured = []
     for count in NOISE_COLUMNS:

@@ -10,7 +10,11 @@ from knnviz.engine.target import encode_target
 from knnviz.errors import InputError, counted
 
 # More would not fit on a slide.
-FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_CLASSES, LONGEST_LABEL = 3, 16, 3, 5, 12
+FEWEST_ROWS = 3
+MOST_ROWS = 16
+MOST_COLUMNS = 3
+MOST_CLASSES = 5
+LONGEST_LABEL = 12
 # Between these, plain squares neither overflow nor vanish.
 _SMALLEST, _LARGEST = 1e-9, 1e9
 UNKNOWN = "?"

@@ -34,7 +34,10 @@ class Mixture:
         return np.exp(-squares / (2 * self.spread**2)).mean(axis=1) / (4 * np.pi * self.spread**2)
 
 
-ROWS, MOST_K, REDRAWS, SEED = 200, 100, 15, 9
+ROWS = 200
+MOST_K = 100
+REDRAWS = 15
+SEED = 9
 # Two interlocking hooks, so that no straight line does well.
 _HOOK = np.array([[-1.5, -0.3], [-1.1, 0.9], [0.0, 1.3], [0.45, 0.3]])
 MIXTURE = Mixture(np.stack([_HOOK, -_HOOK]), spread=0.5)
@@ -76,7 +79,8 @@ class Redraws:
 
     def disagreement(self, k: int) -> float:
         """The chance that the fits to two different samples give a new point different classes."""
-        count, second = len(self.regions), self.regions[:, k - 1].sum(axis=0)
+        count = len(self.regions)
+        second = self.regions[:, k - 1].sum(axis=0)
         return float((2 * second * (count - second) / (count * (count - 1)) * self.chances).sum())
 
 
@@ -84,7 +88,8 @@ def fit_sample(mixture: Mixture = MIXTURE) -> Flexibility:
     points, classes = mixture.draw(ROWS, np.random.default_rng(SEED))
     target = two_classes(classes)
     validation = Validation(encode_features(points), target, Distance(), make_folds(10, target), MOST_K)
-    regions, (first, second) = _regions(points, classes, AXIS), _chances(mixture, AXIS)
+    regions = _regions(points, classes, AXIS)
+    first, second = _chances(mixture, AXIS)
     return Flexibility(
         points,
         classes,

@@ -8,7 +8,9 @@ from knnviz.analysis.projection import column_plane
 from knnviz.analysis.regions import unit_ball
 from knnviz.engine.neighbors import neighbors
 
-ROWS, MOST_K, SEED = 40, 15, 370
+ROWS = 40
+MOST_K = 15
+SEED = 370
 QUERY = np.zeros(2)
 
 

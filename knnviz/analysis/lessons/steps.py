@@ -75,7 +75,8 @@ def work_through(exercise: Exercise, row: int, k: int) -> Working:
     if not 0 <= row < n:
         raise InputError(f"There is no row {row}. Choose a row from 0 to {n - 1}.")
     neighbors = search(X, None, X, n - 1, own=np.arange(n))
-    has_ties, shares_votes = bool(neighbors.tied.any()), bool(split_ties(neighbors)[row, k - 1])
+    has_ties = bool(neighbors.tied.any())
+    shares_votes = bool(split_ties(neighbors)[row, k - 1])
     code = CODE | ({"argsort": _TIED_ARGSORT} if has_ties else {})
     code |= {"vote": _TIED_VOTE} if shares_votes else {}
     variables = _run(code, X=X, y=exercise.y, classes=exercise.classes, k=k, i=row)

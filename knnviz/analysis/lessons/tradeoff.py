@@ -8,7 +8,10 @@ from knnviz.analysis.lessons.fitting import numbers, search
 from knnviz.data.generators import true_curve
 from knnviz.engine.votes import vote
 
-ROWS, MOST_K, SAMPLES, SHOWN = 50, 30, 200, 20
+ROWS = 50
+MOST_K = 30
+SAMPLES = 200
+SHOWN = 20
 PLACES = (np.arange(200) + 0.5) / 200
 TRUTH = true_curve(PLACES)
 
@@ -46,7 +49,8 @@ class Tradeoff:
 
 def draw_samples() -> Samples:
     random = np.random.default_rng(0)
-    x, errors = random.random((SAMPLES, ROWS)), random.normal(size=(SAMPLES, ROWS))
+    x = random.random((SAMPLES, ROWS))
+    errors = random.normal(size=(SAMPLES, ROWS))
     curve_fits, error_fits = np.empty((2, SAMPLES, len(PLACES), MOST_K))
     for i in range(SAMPLES):
         for fits, values in ((curve_fits, true_curve(x[i])), (error_fits, errors[i])):

@@ -105,7 +105,8 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
     """Count the votes of a validation's searches at every k."""
     scoring = scoring or scorings_for(validation.target)[0]
     largest_k = validation.reach
-    pool, naive = Pool(validation, scoring, largest_k), Pool(validation, scoring, 1)
+    pool = Pool(validation, scoring, largest_k)
+    naive = Pool(validation, scoring, 1)
     ties, outliers = np.zeros((2, largest_k), int), {}
     for batch in validation:
         votes = vote(batch.found, batch.target, weights)
@@ -145,10 +146,8 @@ def _notes(validation: Validation, last_k: int) -> list[str]:
         ]
         if len(lone) > 3:
             notes.append(f"The same goes for {len(lone) - 3:,} more.")
-    scored, held_out = (
-        sum(map(len, validation.held_out)),
-        sum(len(test) for _, test in validation.folds.pairs),
-    )
+    scored = sum(map(len, validation.held_out))
+    held_out = sum(len(test) for _, test in validation.folds.pairs)
     if scored < held_out:
         notes.append(
             f"A random {scored:,} of the {held_out:,} held-out rows were scored, against all training rows."

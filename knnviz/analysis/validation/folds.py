@@ -54,9 +54,9 @@ def _shuffled(count: int, target: Target) -> list[Pair]:
             f"There are {count} folds for {counted(rows, 'row')}. Choose from 2 to {rows:,} folds."
         )
     if fills_every_fold(target, count):
-        splitter = KFold if target.labels is None else StratifiedKFold
+        splitter = KFold if target.is_regression else StratifiedKFold
         return list(splitter(count, shuffle=True, random_state=SEED).split(target.classes, target.classes))
-    # Some class cannot be in every fold. Dealing class after class spreads each as far as it goes.
+    # Assign rows to folds in turn, class by class, so that a small class reaches as many folds as it can.
     order = np.random.RandomState(SEED).permutation(rows)
     fold = np.empty(rows, int)
     fold[order[np.argsort(target.classes[order], kind="stable")]] = np.arange(rows) % count
@@ -75,7 +75,8 @@ def _split(splitter: Any, target: Target, groups: Any) -> list[Pair]:
 
 
 def _given(pairs: Any, target: Target) -> list[Pair]:
-    rows, known = np.arange(len(target.classes)), target.classes >= 0
+    rows = np.arange(len(target.classes))
+    known = target.classes >= 0
     try:
         sides = [(np.sort(rows[train], kind="stable"), rows[test]) for train, test in pairs]
     except (TypeError, ValueError, IndexError):

@@ -18,7 +18,7 @@ SCORINGS: dict[str | None, tuple[str, str]] = {
 
 def scorings_for(target: Target) -> tuple[str, str]:
     """The scorings that suit a target, the default first."""
-    return SCORINGS["regression" if target.labels is None else "classification"]
+    return SCORINGS["regression" if target.is_regression else "classification"]
 
 
 @dataclass
@@ -30,17 +30,19 @@ class Pool:
     width: int
 
     def __post_init__(self) -> None:
-        target, folds = self.validation.target, self.validation.held_out
+        target = self.validation.target
+        folds = self.validation.held_out
         require_choice("scoring", self.scoring, scorings_for(target))
         # Losses are summed in units of the largest target, so that their squares cannot overflow.
-        self._unit = 2.0 ** np.frexp(self._largest_target())[1] if target.labels is None else 1.0
+        self._unit = 2.0 ** np.frexp(self._largest_target())[1] if target.is_regression else 1.0
         self._class_weights = np.ones(target.width)
         if self.scoring == "balanced_error":
             sizes = np.bincount(target.classes[np.concatenate(folds)], minlength=target.width)
             self._class_weights /= np.maximum(sizes, 1)
         self._rows = sum(map(len, folds))
         self._by_row = sum(len(rows) > 0 for rows in folds) == 1
-        self._loss, self._weight = np.zeros((len(folds), self.width)), np.zeros((len(folds), 1))
+        self._loss = np.zeros((len(folds), self.width))
+        self._weight = np.zeros((len(folds), 1))
         self._moments = np.zeros((3, self.width))
 
     def _largest_target(self) -> float:
@@ -51,8 +53,9 @@ class Pool:
         """Score `predicted`, of shape (rows, ks). Columns that any batch lacks are dropped."""
         self.width = width = min(self.width, predicted.shape[1])
         target = self.validation.target
-        truth, weights = target.truth[rows, None], self._class_weights[target.classes[rows]]
-        if target.labels is None:
+        truth = target.truth[rows, None]
+        weights = self._class_weights[target.classes[rows]]
+        if target.is_regression:
             loss = (predicted[:, :width] - truth) / self._unit
             loss = loss * loss if self.scoring == "rmse" else np.abs(loss)
         else:
@@ -71,7 +74,8 @@ class Pool:
             used = self._weight[:, 0] > 0
             errors = self._finish(self._loss[used] / self._weight[used]) / self._unit
             return errors.std(axis=0, ddof=1) / np.sqrt(used.sum()) * self._unit
-        mean, (zeroth, first, second) = self._loss.sum(axis=0) / self._weight.sum(), self._moments
+        mean = self._loss.sum(axis=0) / self._weight.sum()
+        zeroth, first, second = self._moments
         variance = np.maximum(second - 2 * mean * first + mean**2 * zeroth, 0) / self._weight.sum() ** 2
         spread = np.sqrt(variance * self._rows / max(self._rows - 1, 1))
         if self.scoring == "rmse":  # The delta method: the slope of the root.
@@ -84,7 +88,7 @@ class Pool:
 
 def naive_guess(target: Target) -> float:
     """The prediction that ignores the features: the commonest class, or the mean."""
-    return float(target.values.mean() if target.labels is None else np.bincount(target.classes).argmax())
+    return float(target.values.mean() if target.is_regression else np.bincount(target.classes).argmax())
 
 
 def format_error(error: float, scoring: str) -> str:

@@ -30,25 +30,28 @@ def _tighten(buffer: CandidateBuffer, place: int) -> None:
     size, bound = trim(
         rdists, ids, buffer.sizes[place], buffer.k, buffer.slack, buffer.pads[place], buffer.counts
     )
-    buffer.sizes[place], buffer.bounds[place] = size, bound if size <= len(rdists) - 2 * LANES else -np.inf
+    buffer.sizes[place] = size
+    buffer.bounds[place] = bound if size <= len(rdists) - 2 * LANES else -np.inf
 
 
 @kernel
 def filter_tile(tile: np.ndarray, first_point: int, buffer: CandidateBuffer) -> None:
     """Shortlist from a tile with a row for each place and a column for each point."""
-    width, room = tile.shape[1], buffer.rdists.shape[1] - LANES
+    width = tile.shape[1]
+    room = buffer.rdists.shape[1] - LANES
     for place in range(len(buffer.sizes)):
-        row, rdists, ids = tile[place], buffer.rdists[place], buffer.ids[place]
+        row = tile[place]
+        rdists = buffer.rdists[place]
+        ids = buffer.ids[place]
         for start in range(0, width, LANES):
             within = load(row, start) <= buffer.bounds[place]
             if within:
                 size = buffer.sizes[place]
                 while within:
-                    column, within = start + lowest_bit(within), within & (within - 1)
-                    rdists[unsigned(size)], ids[unsigned(size)] = (
-                        row[unsigned(column)],
-                        first_point + column,
-                    )
+                    column = start + lowest_bit(within)
+                    within &= within - 1  # Clears the lowest bit.
+                    rdists[unsigned(size)] = row[unsigned(column)]
+                    ids[unsigned(size)] = first_point + column
                     size += 1
                 buffer.sizes[place] = size
                 if size > room:
@@ -58,15 +61,18 @@ def filter_tile(tile: np.ndarray, first_point: int, buffer: CandidateBuffer) -> 
 @kernel
 def filter_tile_transposed(tile: np.ndarray, first_point: int, buffer: CandidateBuffer) -> None:
     """Shortlist from a tile with a row for each point and a column for each place."""
-    width, room = tile.shape[1], buffer.rdists.shape[1] - LANES
+    width = tile.shape[1]
+    room = buffer.rdists.shape[1] - LANES
     for point in range(len(tile)):
         row = tile[point]
         for start in range(0, width, LANES):
             within = load(row, start) <= load(buffer.bounds, start)
             while within:
-                place, within = start + lowest_bit(within), within & (within - 1)
+                place = start + lowest_bit(within)
+                within &= within - 1  # Clears the lowest bit.
                 size = unsigned(buffer.sizes[place])
-                buffer.rdists[place, size], buffer.ids[place, size] = row[place], first_point + point
+                buffer.rdists[place, size] = row[place]
+                buffer.ids[place, size] = first_point + point
                 buffer.sizes[place] += 1
                 if size >= room:
                     _tighten(buffer, place)
@@ -99,9 +105,7 @@ def rerank(
         if buffer.bounds[i] > -np.inf:
             size = buffer.sizes[i]
             for j in range(size):
-                work.rdists[j], work.ids[j] = (
-                    _squared_distance(points[buffer.ids[i, j]], places[first + i]),
-                    buffer.ids[i, j],
-                )
+                work.rdists[j] = _squared_distance(points[buffer.ids[i, j]], places[first + i])
+                work.ids[j] = buffer.ids[i, j]
             sort(work, size)
             write_neighbors(work, size, first + i, query_groups, point_groups, norm, neighbors)

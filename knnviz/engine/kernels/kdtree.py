@@ -28,14 +28,19 @@ UNBOUNDED = 1.7e308
 @inline
 def _widest_axis(points: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
     """The column in which a sample of the rows spreads most, and the share of them below the middle of it."""
-    sample, widest, most, middle = range(0, len(ids), max(3, len(ids) // 48)), 0, -1.0, 0.0
+    sample = range(0, len(ids), max(3, len(ids) // 48))
+    widest = 0
+    most = -1.0
+    middle = 0.0
     for axis in range(points.shape[1]):
         low = high = points[ids[0], axis]
         for i in sample:
             value = points[unsigned(ids[i]), axis]
             low, high = min(low, value), max(high, value)
         if high - low > most:
-            widest, most, middle = axis, high - low, (low + high) / 2
+            widest = axis
+            most = high - low
+            middle = (low + high) / 2
     below = 0
     for i in sample:
         below += points[unsigned(ids[i]), widest] < middle
@@ -45,10 +50,14 @@ def _widest_axis(points: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
 @inline
 def _select(keys: np.ndarray, ids: np.ndarray, middle: int) -> None:
     """Move the `middle` lowest keys to the front: quickselect, with no branch in the inner loop."""
-    low, high, seed = 0, len(keys), len(keys)
+    low = 0
+    high = len(keys)
+    seed = len(keys)
     while high - low > 1:
         seed = (seed * 1103515245 + 12345) & 0x7FFFFFFF
-        a, b, c = keys[low + seed % (high - low)], keys[low], keys[high - 1]
+        a = keys[low + seed % (high - low)]
+        b = keys[low]
+        c = keys[high - 1]
         pivot = max(min(a, b), min(max(a, b), c))
         for equal_too in range(2):  # The second pass is needed only where the pivot is the lowest key.
             front = low
@@ -73,35 +82,49 @@ def build(
     points: np.ndarray, keys: np.ndarray, tree: Tree, cuts: Cuts, stack: np.ndarray, to_leaves: bool
 ) -> None:
     """Cut the part that `stack` starts with, once or all the way. At a leaf, fill its block and its box."""
-    spans, order, blocks, depth = cuts.spans, tree.ids, tree.blocks, 1
+    spans = cuts.spans
+    order = tree.ids
+    blocks = tree.blocks
+    depth = 1
     while depth:
         depth -= 1
         at = stack[depth]
         first, last = spans[at, 0], spans[at, 1]
-        start, end = first * LANES, min(last * LANES, len(order))
+        start = first * LANES
+        end = min(last * LANES, len(order))
         ids = order[start:end]
         if last - first == 1:
-            node, lane = len(tree.boxes) - 1 - (len(blocks) - 1) // LANES + first // LANES, first % LANES
+            node = len(tree.boxes) - 1 - (len(blocks) - 1) // LANES + first // LANES
+            lane = first % LANES
             for axis in range(points.shape[1]):
                 low, high = np.inf, -np.inf
                 for i in range(len(ids)):
                     value = points[unsigned(ids[i]), axis]
-                    blocks[first, axis, i], low, high = value, min(low, value), max(high, value)
-                tree.boxes[node, axis, 0, lane], tree.boxes[node, axis, 1, lane] = low, high
+                    blocks[first, axis, i] = value
+                    low = min(low, value)
+                    high = max(high, value)
+                tree.boxes[node, axis, 0, lane] = low
+                tree.boxes[node, axis, 1, lane] = high
             continue
         unit = 1  # Cut between whole nodes, so that each node's children lie together.
         while unit * LANES < last - first:
             unit *= LANES
-        nodes, (axis, share) = (last - first + unit - 1) // unit, _widest_axis(points, ids)
+        nodes = (last - first + unit - 1) // unit
+        axis, share = _widest_axis(points, ids)
         # Near the middle of the range, not the median, so that a long tail gets boxes of its own.
         middle = first + max(1, min(int(min(max(share, 0.125), 0.875) * nodes + 0.5), nodes - 1)) * unit
         for i in range(len(ids)):
             keys[start + i] = points[unsigned(ids[i]), axis]
         _select(keys[start:end], ids, middle * LANES - start)
-        cuts.middles[at], cuts.axes[at], cuts.values[at] = middle, axis, keys[middle * LANES]
-        spans[2 * middle, 0], spans[2 * middle, 1] = first, middle
-        spans[2 * middle + 1, 0], spans[2 * middle + 1, 1] = middle, last
-        stack[depth], stack[depth + 1] = 2 * middle + 1, 2 * middle
+        cuts.middles[at] = middle
+        cuts.axes[at] = axis
+        cuts.values[at] = keys[middle * LANES]
+        spans[2 * middle, 0] = first
+        spans[2 * middle, 1] = middle
+        spans[2 * middle + 1, 0] = middle
+        spans[2 * middle + 1, 1] = last
+        stack[depth] = 2 * middle + 1
+        stack[depth + 1] = 2 * middle
         depth += 2 * to_leaves
 
 
@@ -177,9 +200,12 @@ def _push(stack: TraversalStack, depth: int, within: int, first_child: int) -> i
     reduced, gaps, nodes = stack
     nearest, least = depth, np.inf
     while within:
-        lane, within = lowest_bit(within), within & (within - 1)
-        gaps[depth], nodes[depth] = reduced[lane], first_child + lane
-        nearest, least = depth if reduced[lane] < least else nearest, min(least, reduced[lane])
+        lane = lowest_bit(within)
+        within &= within - 1  # Clears the lowest bit.
+        gaps[depth] = reduced[lane]
+        nodes[depth] = first_child + lane
+        nearest = depth if reduced[lane] < least else nearest
+        least = min(least, reduced[lane])
         depth += 1
     gaps[depth - 1], gaps[nearest] = least, gaps[depth - 1]
     nodes[depth - 1], nodes[nearest] = nodes[nearest], nodes[depth - 1]
@@ -191,16 +217,22 @@ def _collect(
     tree: Tree, place: np.ndarray, k: int, bound: float, norm: Norm, work: Shortlist, stack: TraversalStack
 ) -> tuple[int, int]:
     """Shortlist the points within `bound`, tightening it towards the k-th. Returns how many, and the nodes read."""
-    rdists, ids, reduction = work.rdists, work.ids, norm.reduction
+    rdists = work.rdists
+    ids = work.ids
+    reduction = norm.reduction
     stack.gaps[0], stack.nodes[0] = 0, 0
-    depth, size, full, read = 1, 0, 2 * k + 8, 0
+    depth = 1
+    size = 0
+    trim_at = 2 * k + 8
+    read = 0
     limit = min(bound * norm.screen_ratio, UNBOUNDED)
     while depth:
         depth -= 1
         if stack.gaps[unsigned(depth)] > limit:
             continue
         node = stack.nodes[unsigned(depth)]
-        leaf, read = node - len(tree.children), read + 1
+        leaf = node - len(tree.children)  # Negative at an inner node.
+        read += 1
         total = (
             _to_boxes(tree.boxes[node], place, reduction)
             if leaf < 0
@@ -214,13 +246,16 @@ def _collect(
             depth = _push(stack, depth, within, tree.children[node])
             continue
         while within:
-            lane, within = lowest_bit(within), within & (within - 1)
+            lane = lowest_bit(within)
+            within &= within - 1  # Clears the lowest bit.
             rdist = _minkowski(tree.blocks[leaf], lane, place, norm.p) if norm.p else stack.reduced[lane]
-            rdists[unsigned(size)], ids[unsigned(size)] = rdist, tree.ids[unsigned(leaf * LANES + lane)]
+            rdists[unsigned(size)] = rdist
+            ids[unsigned(size)] = tree.ids[unsigned(leaf * LANES + lane)]
             size += rdist <= bound
-        if size >= full:
+        if size >= trim_at:
             size, tighter = trim(rdists, ids, size, k, norm.tie * MARGIN, norm.zero, work.counts)
-            bound, full = min(bound, tighter), size + size // 2 + 8
+            bound = min(bound, tighter)
+            trim_at = size + size // 2 + 8
             limit = min(bound * norm.screen_ratio, UNBOUNDED)
     return size, read
 

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-SQUARES, SUM, LARGEST = 0, 1, 2
+SQUARES = 0
+SUM = 1
+LARGEST = 2
 
 
 class Norm(NamedTuple):

@@ -48,7 +48,9 @@ def trim(
 @inline
 def sort(work: Shortlist, size: int) -> None:
     """Sort the candidates by rdist: into buckets, then within them."""
-    rdists, ids, counts = work.sorted_rdists, work.sorted_ids, work.counts
+    rdists = work.sorted_rdists
+    ids = work.sorted_ids
+    counts = work.counts
     if size <= LANES:  # Few enough to place each by counting those at or below it, with no branch.
         for i in range(LANES):
             counts[i] = 0
@@ -56,7 +58,8 @@ def sort(work: Shortlist, size: int) -> None:
         for i in range(size):
             last = count_bits((every <= work.rdists[i]) & used) - 1
             place = unsigned(last - counts[last])
-            rdists[place], ids[place] = work.rdists[i], work.ids[i]
+            rdists[place] = work.rdists[i]
+            ids[place] = work.ids[i]
             counts[last] += 1
         return
     low, density = _spread(work.rdists, size, counts)
@@ -67,20 +70,25 @@ def sort(work: Shortlist, size: int) -> None:
     for i in range(size):
         bucket = unsigned((work.rdists[i] - low) * density)
         place = unsigned(counts[bucket])
-        rdists[place], ids[place] = work.rdists[i], work.ids[i]
+        rdists[place] = work.rdists[i]
+        ids[place] = work.ids[i]
         counts[bucket] += 1
     for _ in range(2):  # Bubbling, with no branch to guess wrong, settles the many buckets of two or three.
         rdist, point = rdists[0], ids[0]
         for i in range(1, size):
-            other, other_point = rdists[unsigned(i)], ids[unsigned(i)]
+            other = rdists[unsigned(i)]
+            other_point = ids[unsigned(i)]
             swap = (point ^ other_point) * (rdist > other)
-            rdists[unsigned(i - 1)], ids[unsigned(i - 1)] = min(rdist, other), point ^ swap
+            rdists[unsigned(i - 1)] = min(rdist, other)
+            ids[unsigned(i - 1)] = point ^ swap
             rdist, point = max(rdist, other), other_point ^ swap
         rdists[size - 1], ids[size - 1] = rdist, point
     gap = fullest // 16 | 1  # Shell's gaps keep a crowded bucket from taking quadratic time.
     while True:
         for i in range(gap, size):
-            rdist, point, j = rdists[i], ids[i], i
+            rdist = rdists[i]
+            point = ids[i]
+            j = i
             while j >= gap and rdists[j - gap] > rdist:
                 rdists[j], ids[j] = rdists[j - gap], ids[j - gap]
                 j -= gap

@@ -21,27 +21,38 @@ def write_neighbors(
     neighbors: NeighborLists,
 ) -> None:
     """Write the list of each query at a place, a tie at a time: by distance, then row number."""
-    rdists, ids, starts, k = work.sorted_rdists, work.sorted_ids, point_groups.starts, neighbors.rows.shape[1]
+    rdists = work.sorted_rdists
+    ids = work.sorted_ids
+    starts = point_groups.starts
+    k = neighbors.rows.shape[1]
     # Where nothing repeats, skipping the look-ups saves a cache miss each.
-    lone_query, lone_row = (
-        len(query_groups.queries) < len(query_groups.starts),
-        len(point_groups.rows) < len(starts),
-    )
+    queries_distinct = len(query_groups.queries) < len(query_groups.starts)
+    rows_distinct = len(point_groups.rows) < len(starts)
     first, last = (
-        (place, place + 1) if lone_query else (query_groups.starts[place], query_groups.starts[place + 1])
+        (place, place + 1)
+        if queries_distinct
+        else (query_groups.starts[place], query_groups.starts[place + 1])
     )
     for position in range(first, last):
-        query = position if lone_query else query_groups.queries[position]
-        rows, distances, tied = neighbors.rows[query], neighbors.distances[query], neighbors.tied[query]
-        own, filled, end = query_groups.own[query], int64(0), 0
+        query = position if queries_distinct else query_groups.queries[position]
+        rows = neighbors.rows[query]
+        distances = neighbors.distances[query]
+        tied = neighbors.tied[query]
+        own = query_groups.own[query]
+        filled = int64(0)
+        end = 0
         while filled < k:
-            start, end, rdist = end, end + 1, rdists[unsigned(end)]
+            start = end
+            rdist = rdists[unsigned(start)]
+            end += 1
             limit = norm.zero if rdist <= norm.zero else rdist * norm.tie
             while end < size and rdists[unsigned(end)] <= limit:
                 end += 1
-            if lone_row and end == start + 1:
+            if rows_distinct and end == start + 1:
                 row, slot = ids[unsigned(start)], unsigned(filled)
-                rows[slot], distances[slot], tied[slot] = row, _distance(rdist, norm), False
+                rows[slot] = row
+                distances[slot] = _distance(rdist, norm)
+                tied[slot] = False
                 filled += row != own
                 continue
             count = -1 if start == 0 and own >= 0 else 0  # A query's own row is in its first tie.
@@ -73,7 +84,8 @@ def _list_tie(
     """List a tie's lowest rows. Those at one point are in order; those at several are merged through a heap."""
     merging, slot = end > start + 1, first
     for i in range(start, end):
-        point, distance = work.sorted_ids[i], _distance(work.sorted_rdists[i], norm)
+        point = work.sorted_ids[i]
+        distance = _distance(work.sorted_rdists[i], norm)
         for member in range(point_groups.starts[point], point_groups.starts[point + 1]):
             row = int64(point_groups.rows[member])
             if row == own:  # Duplicates can outrank the row itself, so drop it by number.
@@ -83,11 +95,13 @@ def _list_tie(
             if merging:
                 _replace_highest(rows, distances, first, room, row, distance)
             else:
-                rows[slot], distances[slot], slot = row, distance, slot + 1
+                rows[slot], distances[slot] = row, distance
+                slot += 1
     for back in range(1, room * merging):
         slot = first + room - back
         row, distance = rows[slot], distances[slot]
-        rows[slot], distances[slot] = rows[first], distances[first]
+        rows[slot] = rows[first]
+        distances[slot] = distances[first]
         _replace_highest(rows, distances, first, room - back, row, distance)
 
 
@@ -101,15 +115,20 @@ def _sum_edge(
     ids: np.ndarray, start: int, end: int, point_groups: PointGroups, neighbors: NeighborLists, query: int
 ) -> None:
     """Note these points' targets: one by one or, where that would take more room, summed by class."""
-    first, width, entries = neighbors.edge_spans[query, 0], point_groups.width, 0
+    first = neighbors.edge_spans[query, 0]
+    width = point_groups.width
+    entries = 0
     for i in range(start, end):
         entries += point_groups.sum_starts[ids[i] + 1] - point_groups.sum_starts[ids[i]]
-    neighbors.edge_spans[query, 1], slot = first + min(entries, width), first
+    neighbors.edge_spans[query, 1] = first + min(entries, width)
+    slot = first
     for label in range(min(entries, width)):
-        neighbors.edge_classes[first + label], neighbors.edge_sums[first + label] = label, 0
+        neighbors.edge_classes[first + label] = label
+        neighbors.edge_sums[first + label] = 0
     for i in range(start, end):
         for j in range(point_groups.sum_starts[ids[i]], point_groups.sum_starts[ids[i] + 1]):
-            at, slot = slot if entries < width else first + point_groups.classes[j], slot + 1
+            at = slot if entries < width else first + point_groups.classes[j]
+            slot += 1
             neighbors.edge_classes[at] = point_groups.classes[j]
             neighbors.edge_sums[at] += point_groups.sums[j]
 
@@ -124,6 +143,7 @@ def _replace_highest(
         child += child + 1 < top + size and rows[child + 1] > rows[child]
         if rows[child] < row:
             break
-        rows[slot], distances[slot] = rows[child], distances[child]
+        rows[slot] = rows[child]
+        distances[slot] = distances[child]
         slot, child = child, 2 * child - top + 1
     rows[slot], distances[slot] = row, distance

@@ -41,7 +41,8 @@ class BruteSearch:
         centred = out[:, :-2]
         with np.errstate(over="ignore"):
             np.multiply(rows - self.centre, self.scale, out=centred, casting="same_kind")
-            out[:, -2], out[:, -1] = 1, np.einsum("ij,ij->i", centred, centred, dtype=float)
+            out[:, -2] = 1
+            out[:, -1] = np.einsum("ij,ij->i", centred, centred, dtype=float)
         return out
 
     def search(self, request: Request) -> np.ndarray:
@@ -74,7 +75,9 @@ class BruteSearch:
 
     def _start(self, request: Request, extended: np.ndarray) -> tuple[np.ndarray, CandidateBuffer]:
         """The rows (-2q, |q|^2, 1) of a block of places, and their empty shortlists."""
-        count, norm, capacity = len(extended), request.norm, _capacity(request.k)
+        count = len(extended)
+        norm = request.norm
+        capacity = _capacity(request.k)
         near = extended[:, -1] < _FAR
         left = np.where(near[:, None], extended, 0)
         left[:, :-2] *= -2
@@ -103,7 +106,8 @@ class BruteSearch:
 
     def _filter_pairs(self, request: Request) -> tuple[list[slice], list[CandidateBuffer]]:
         """Where the places are the points, each tile serves its rows and its columns, which halves the work."""
-        size, step = len(self.points), 512 if self.right.shape[1] < 100 else 1024
+        size = len(self.points)
+        step = 512 if self.right.shape[1] < 100 else 1024
         parts = [slice(start, start + step) for start in range(0, size, step)]
         lefts, buffers = zip(*(self._start(request, self.right[:size][part]) for part in parts), strict=True)
         locks = [threading.Lock() for _ in parts]

@@ -23,8 +23,10 @@ BATCH_CELLS = 4_000_000
 
 def distinct_rows(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first row at each distinct point, and each row's point."""
-    size, points = len(points), np.require(points, float, ["C", "W"])
-    groups, firsts = np.empty(size, np.int32), np.empty(size, np.int32)
+    size = len(points)
+    points = np.require(points, float, ["C", "W"])
+    groups = np.empty(size, np.int32)
+    firsts = np.empty(size, np.int32)
     slots = np.full(2 << size.bit_length(), -1, np.int32)
     count = group_equal(points, points.view(np.uint64), slots, groups, firsts)
     return firsts[:count], groups
@@ -45,7 +47,9 @@ class Index:
     """Training points, each distinct one kept once. With a target, searches also sum it over long ties."""
 
     def __init__(self, points: np.ndarray, norm: Norm, target: Target | None = None) -> None:
-        self.points, self.norm, self.target = points, norm, target
+        self.points = points
+        self.norm = norm
+        self.target = target
         firsts, self.groups = distinct_rows(points)
         self.distinct = points if len(firsts) == len(points) else points[firsts]
         self._point_groups = _point_groups(self.groups, len(firsts), target)
@@ -70,7 +74,8 @@ class Index:
         require_k(k, len(self), others)
         neighbors = lists.blank(count, k, self._point_groups.width)
         query_groups, places = self._places(queries, own)
-        norm, points = self.norm, min(int(k) + others, len(self.distinct))
+        norm = self.norm
+        points = min(int(k) + others, len(self.distinct))
         if norm.root and not (self._squares_safely and (places is self.distinct or squares_safely(places))):
             norm = careful_euclidean(norm)
         request = Request(self._point_groups, norm, query_groups, places, points, neighbors)
@@ -85,11 +90,13 @@ class Index:
     def _take_out_own(self, neighbors: NeighborLists, own: np.ndarray, target: Target) -> None:
         """A long tie at distance 0 was summed with the query's own row in it."""
         at = np.flatnonzero((own >= 0) & (neighbors.edge_size > 0) & (neighbors.distances[:, -1] == 0))
-        values, (first, last) = target.values[own[at]], neighbors.edge_spans[at].T
-        neighbors.edge_classes[last], neighbors.edge_sums[last] = target.classes[own[at]], -values
+        values = target.values[own[at]]
+        first, last = neighbors.edge_spans[at].T
+        neighbors.edge_classes[last] = target.classes[own[at]]
+        neighbors.edge_sums[last] = -values
         neighbors.edge_spans[at, 1] += 1
-        if target.labels is None and len(at):
-            # A target that dwarfs the rest of its tie has rounded them away, so they are summed again.
+        if target.is_regression and len(at):
+            # Subtracting a huge target leaves only rounding error of the others in its tie, so sum them again.
             dwarfing = np.abs(values) > 1e6 * np.abs(neighbors.edge_sums[first] - values)
             for query in at[dwarfing & (np.abs(values) > 1e3 * np.median(np.abs(target.values)))]:
                 rows = self.search(

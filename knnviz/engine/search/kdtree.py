@@ -15,7 +15,8 @@ _TRIAL_PLACES = 24
 
 
 def shortlist(capacity: int) -> Shortlist:
-    reals, integers = np.empty((2, capacity)), np.empty((3, capacity), np.int32)
+    reals = np.empty((2, capacity))
+    integers = np.empty((3, capacity), np.int32)
     return Shortlist(reals[0], integers[0], reals[1], integers[1], integers[2])
 
 
@@ -87,8 +88,11 @@ def _build(points: np.ndarray) -> tuple[Tree, Cuts]:
         counts.insert(0, -(-counts[0] // LANES))
     levels = [slice(end - count, end) for count, end in zip(counts, accumulate(counts), strict=True)]
     children = [level.stop + LANES * i for level in levels for i in range(level.stop - level.start)]
-    boxes, blocks = _aligned((len(children), width, 2, LANES)), _aligned((leaves, width, LANES))
-    boxes[:, :, 0], boxes[:, :, 1], blocks[-1] = np.inf, -np.inf, np.inf
+    boxes = _aligned((len(children), width, 2, LANES))
+    blocks = _aligned((leaves, width, LANES))
+    boxes[:, :, 0] = np.inf
+    boxes[:, :, 1] = -np.inf
+    blocks[-1] = np.inf
     tree = Tree(np.array(children), boxes, blocks, np.arange(size, dtype=np.int32))
     cuts = _cut(points, tree)
     for upper, lower in reversed(list(pairwise(levels))):
@@ -103,7 +107,9 @@ def _cut(points: np.ndarray, tree: Tree) -> Cuts:
     leaves, keys = len(tree.blocks), np.empty(len(points))
     integers = np.zeros((4, 2 * leaves), np.int64)
     cuts = Cuts(integers[:2].reshape(-1, 2), integers[2], integers[3], np.empty(2 * leaves))
-    cuts.spans[1], small, parts = (0, leaves), min(max(leaves * 3 // 4, 200), 512), [1]
+    cuts.spans[1] = (0, leaves)
+    small = min(max(leaves * 3 // 4, 200), 512)
+    parts = [1]
 
     def cut_part(at: slice) -> None:
         first, last = cuts.spans[cutting[at.start]].tolist()

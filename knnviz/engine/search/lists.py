@@ -37,7 +37,8 @@ def packed(neighbors: NeighborLists) -> NeighborLists:
     """The same lists without the unused room, where that is more than the lists themselves."""
     if len(neighbors.edge_sums) <= neighbors.rows.size:
         return neighbors
-    starts, lengths = neighbors.edge_spans[:, 0], np.diff(neighbors.edge_spans)[:, 0]
+    starts = neighbors.edge_spans[:, 0]
+    lengths = np.diff(neighbors.edge_spans)[:, 0]
     ends = lengths.cumsum()
     used = np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)
     spans = np.column_stack([ends - lengths, ends])
