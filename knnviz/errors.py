@@ -7,7 +7,19 @@ FAULT = "knnviz hit a fault of its own. Change a setting or reload; the terminal
 
 
 class InputError(ValueError):
-    """The input cannot be used. The message names the cause and the way out."""
+    """The input cannot be used. The message names the cause and the way out.
+
+    It is a `ValueError`, so code that catches scikit-learn's errors catches it too.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> try:
+    ...     kv.KNNClassifier(9).fit([[0], [1], [2], [3]], ["a", "a", "b", "b"]).predict([[1]])
+    ... except kv.InputError as error:
+    ...     print(error)
+    k is 9, but there are only 4 training rows. Choose k from 1 to 4.
+    """
 
 
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:

@@ -76,11 +76,42 @@ def generate(
     labelled: bool | None = None,
     random_state: int | None = 0,
 ) -> Dataset:
-    """Draw `n` rows of `uniform`, `blobs`, `moons`, `circles` or `curve` data.
+    """Draw a synthetic data set.
 
-    Uniform points have no target unless `labelled` is true or `noise` is given. Their class is B where
-    the mean coordinate exceeds 0.5, and `noise` is the chance that it is flipped. For the other kinds,
-    `noise` is the standard deviation of Gaussian noise.
+    Parameters
+    ----------
+    kind : {"uniform", "blobs", "moons", "circles", "curve"}, default="uniform"
+        "uniform" fills the unit cube; if labelled, the class is B where the mean coordinate exceeds 0.5.
+        "blobs" has three classes, and "moons" and "circles" have two. "curve" samples sin(2 pi x), for regression.
+    n : int, default=200
+        The number of rows.
+    dimensions : int, optional
+        The number of features of "uniform" or "blobs", by default 2. "moons" and "circles" always have 2,
+        and "curve" has 1.
+    noise : float, optional
+        For "uniform", the chance that a label is flipped (default 0.1). Otherwise the standard deviation of
+        Gaussian noise: by default 0.6 for "blobs", 0.25 for "moons", 0.15 for "circles" and 0.3 for "curve".
+    labelled : bool, optional
+        Whether there is a target. By default there is, except for "uniform" when no `noise` is given.
+    random_state : int or None, default=0
+        The seed. None draws different rows each time.
+
+    Returns
+    -------
+    Dataset
+        `X` has shape (n, dimensions), with columns x1, x2, ... `y` has shape (n,), or is None.
+
+    Raises
+    ------
+    InputError
+        If an argument is out of range, or `kind` cannot have that many dimensions.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> moons = kv.generate("moons", n=100)
+    >>> moons.X.shape, moons.target, moons.task
+    ((100, 2), 'class', 'classification')
     """
     require_choice("kind", kind, tuple(GENERATORS))
     require_whole("n", n, 1)

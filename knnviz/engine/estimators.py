@@ -42,7 +42,17 @@ class KNN(BaseEstimator):
         self.drop_outliers = drop_outliers
 
     def code(self, X: Any, y: Any) -> tuple[Features, Target, Distance]:
-        """Check the parameters and the data, and put both in the engine's terms."""
+        """Check the parameters and the data, and encode both for the engine. For knnviz's own functions.
+
+        Parameters
+        ----------
+        X, y : array-like
+            As for `fit`.
+
+        Returns
+        -------
+        tuple of Features, Target and Distance
+        """
         self._check_vote()
         if not isinstance(self.drop_outliers, bool | np.bool_):
             raise InputError(f"drop_outliers is {self.drop_outliers!r}. Choose True or False.")
@@ -61,6 +71,31 @@ class KNN(BaseEstimator):
         require_choice("weights", self.weights, WEIGHTS)
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Learn the preprocessing from the training rows, and store them.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_rows, n_features)
+            The training rows. Text columns are one-hot encoded, and a missing number becomes its column's median.
+        y : array-like of shape (n_rows,)
+            Each row's class or number. Rows where it is missing are skipped.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        InputError
+            If a parameter is invalid, a value is infinite, or y does not suit the model.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> iris = kv.load("iris")
+        >>> kv.KNNClassifier(scaling="standard").fit(iris.X, iris.y).n_features_in_
+        4
+        """
         features, target, distance = self.code(X, y)
         if np.asarray(y).ndim == 2:
             message = "A column-vector y was passed when a 1d array was expected."
@@ -78,13 +113,37 @@ class KNN(BaseEstimator):
         return self
 
     def fitted(self) -> Model:
+        """The engine's model, or a `NotFittedError`. For knnviz's own functions."""
         if not hasattr(self, "model_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(X, y) first.")
         self._check_vote()  # These two may have been set since fitting.
         return self.model_
 
     def predict(self, X: Any) -> np.ndarray:
-        """The winning class, or the mean target, of each row's neighbours. Shape (rows,)."""
+        """Predict each row's class or, for regression, its number.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_rows, n_features)
+            The rows to predict. A DataFrame's columns are matched by name, and an array's by position.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+
+        Raises
+        ------
+        InputError
+            If X lacks a training column, or `n_neighbors` exceeds the number of training rows.
+        NotFittedError
+            If `fit` has not been called.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> kv.KNNClassifier(1).fit([[0], [9]], ["low", "high"]).predict([[2], [7]]).tolist()
+        ['low', 'high']
+        """
         predicted = np.concatenate([votes.predicted[:, 0] for votes in self._votes(X, shares=False)])
         return self.model_.target.decode(predicted)
 
@@ -114,27 +173,160 @@ class KNN(BaseEstimator):
 
 
 class KNNClassifier(ClassifierMixin, KNN):
-    """Predicts the class with most votes among the `n_neighbors` nearest rows; tied rows share votes."""
+    """Predict the class with most votes among the k nearest rows. A scikit-learn estimator.
+
+    All rows tied at the k-th distance share the remaining votes equally, so no prediction depends on the order
+    of rows. A tied vote goes to the class that sorts first.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of votes.
+    metric : str, default="euclidean"
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+    p : float, default=2
+        The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
+    weights : {"uniform", "distance"}, default="uniform"
+        "distance" divides each vote by its distance. Where some voters are at distance 0, only they count.
+    scaling : {None, "standard", "minmax"}, default=None
+        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
+    drop_outliers : bool, default=False
+        Whether to leave out the training rows that `inspect` would call outliers under this metric and scaling.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, sorted.
+    n_features_in_ : int
+        The number of columns of the training rows.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Present only if all are strings.
+    outliers_ : ndarray of shape (n_outliers,)
+        The positions of the training rows that `drop_outliers` left out.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> model = kv.KNNClassifier(n_neighbors=3).fit([[0], [1], [2], [9]], ["a", "a", "b", "b"])
+    >>> model.predict([[0.5], [8]]).tolist()
+    ['a', 'b']
+    """
 
     task = "classification"
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows with a target that are predicted rightly."""
+        """Measure the accuracy on these rows.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_rows, n_features)
+            The rows to predict. A DataFrame's columns are matched by name, and an array's by position.
+        y : array-like of shape (n_rows,)
+            Their true class. Rows where it is missing are not scored.
+        sample_weight : array-like of shape (n_rows,), optional
+            How much each row counts. By default all count equally.
+
+        Returns
+        -------
+        float
+            The share of rows that are predicted rightly, from 0 to 1.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> kv.KNNClassifier(1).fit([[0], [9]], ["a", "b"]).score([[1], [2]], ["a", "b"])
+        0.5
+        """
         actual, predicted, weights = self._scored(X, y, sample_weight)
         return float(np.average(actual == predicted, weights=weights))
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's share of the vote. Shape (rows, classes), in the order of `classes_`."""
+        """Give each class's share of the vote.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_rows, n_features)
+            The rows to predict. A DataFrame's columns are matched by name, and an array's by position.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            Columns are in the order of `classes_`, and each row sums to 1.
+
+        Examples
+        --------
+        All three rows are 2 away from the query, so they share the one vote.
+
+        >>> import knnviz as kv
+        >>> kv.KNNClassifier(1).fit([[3], [7], [7]], ["a", "b", "b"]).predict_proba([[5]]).round(2)
+        array([[0.33, 0.67]])
+        """
         return np.concatenate([votes.shares[:, 0] for votes in self._votes(X, shares=True)])
 
 
 class KNNRegressor(RegressorMixin, KNN):
-    """Predicts the mean target of the `n_neighbors` nearest rows; tied rows share votes."""
+    """Predict the mean target of the k nearest rows. A scikit-learn estimator.
+
+    All rows tied at the k-th distance share the remaining votes equally, so no prediction depends on the order
+    of rows.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        k, the number of votes.
+    metric : str, default="euclidean"
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+    p : float, default=2
+        The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
+    weights : {"uniform", "distance"}, default="uniform"
+        "distance" divides each vote by its distance. Where some voters are at distance 0, only they count.
+    scaling : {None, "standard", "minmax"}, default=None
+        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
+    drop_outliers : bool, default=False
+        Whether to leave out the training rows that `inspect` would call outliers under this metric and scaling.
+
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of columns of the training rows.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Present only if all are strings.
+    outliers_ : ndarray of shape (n_outliers,)
+        The positions of the training rows that `drop_outliers` left out.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> model = kv.KNNRegressor(n_neighbors=2).fit([[0], [1], [5]], [10, 20, 90])
+    >>> model.predict([[0.2], [4]])
+    array([15., 55.])
+    """
 
     task = "regression"
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """R squared, over the rows with a target."""
+        """Measure R squared on these rows.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_rows, n_features)
+            The rows to predict. A DataFrame's columns are matched by name, and an array's by position.
+        y : array-like of shape (n_rows,)
+            Their true target. Rows where it is missing are not scored.
+        sample_weight : array-like of shape (n_rows,), optional
+            How much each row counts. By default all count equally.
+
+        Returns
+        -------
+        float
+            1 for perfect predictions, 0 for those no better than the mean of y, and negative for worse ones.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> kv.KNNRegressor(1).fit([[0], [9]], [10, 20]).score([[1], [8]], [10, 30])
+        0.5
+        """
         actual, predicted, weights = self._scored(X, y, sample_weight)
         return float(r2_score(actual, predicted, sample_weight=weights))
 

@@ -13,7 +13,22 @@ from knnviz.engine.search.index import Index
 
 @dataclass(frozen=True, eq=False)
 class Neighbors:
-    """`indices` (row positions in X) and `distances`, both of shape (queries, k), nearest first."""
+    """The result of `neighbors`. Each list runs by distance, then by row position.
+
+    Attributes
+    ----------
+    indices : ndarray of shape (n_queries, k)
+        The neighbours' row positions in X, from 0, whatever a DataFrame's index is.
+    distances : ndarray of shape (n_queries, k)
+        Their distances from the query, after scaling.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> near = kv.neighbors([[2], [-2], [1], [-1], [0]], k=3, queries=[[0]])
+    >>> near.indices, near.distances
+    (array([[4, 2, 3]]), array([[0., 1., 1.]]))
+    """
 
     indices: np.ndarray
     distances: np.ndarray
@@ -31,7 +46,41 @@ def neighbors(
     p: float = 2,
     scaling: str | None = None,
 ) -> Neighbors:
-    """The k rows of X nearest to each query or, without queries, each row's k nearest *other* rows."""
+    """Find the k nearest rows, exactly.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n_rows, n_features)
+        The rows to search. Text columns are one-hot encoded, and a missing number becomes its column's median.
+    k : int, default=5
+        The number of neighbours of each query.
+    queries : array-like or DataFrame of shape (n_queries, n_features), optional
+        The rows whose neighbours are wanted. By default, each row of X gets its k nearest *other* rows.
+    metric : str, default="euclidean"
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+    p : float, default=2
+        The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
+    scaling : {None, "standard", "minmax"}, default=None
+        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
+
+    Returns
+    -------
+    Neighbors
+        `indices` and `distances`, both of shape (n_queries, k), nearest first.
+
+    Raises
+    ------
+    InputError
+        If there are too few rows for k, a value is infinite, or under "cosine" a row is all zeros.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> points = kv.generate("uniform", n=10, random_state=42).X
+    >>> near = kv.neighbors(points, k=2)
+    >>> near.indices[0], near.distances[0].round(3)
+    (array([3, 4]), array([0.328, 0.332]))
+    """
     training = encode_features(X)
     preprocessor = Preprocessor(training, Distance(metric, p, scaling))
     index = Index(preprocessor.points, preprocessor.norm)

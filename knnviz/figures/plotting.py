@@ -26,7 +26,30 @@ _BUILDERS: dict[type, Callable[[Any], go.Figure]] = {
 
 
 def plot(result: object) -> go.Figure:
-    """A Plotly figure of anything that a knnviz function returns. Call `.show()` to see it."""
+    """Draw a result as a Plotly figure.
+
+    Parameters
+    ----------
+    result : Dataset, Neighbors, ErrorCurve, Explanation or Report
+        What `load`, `generate`, `neighbors`, `error_curve`, `explain` or `inspect` returned.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        It is not shown until you call its `show` method, or end a notebook cell with it.
+
+    Raises
+    ------
+    InputError
+        If `result` is of any other type.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> figure = kv.plot(kv.generate("moons"))
+    >>> [trace.name for trace in figure.data]
+    ['A', 'B']
+    """
     if type(result) not in _BUILDERS:
         known = ", ".join(kind.__name__ for kind in _BUILDERS)
         raise InputError(f"A {type(result).__name__} cannot be plotted. Give one of: {known}.")

@@ -32,9 +32,41 @@ def inspect(
     p: float = 2,
     scaling: str | None = "standard",
 ) -> Report:
-    """Find suspect labels, outliers, duplicates and troublesome columns. Print the result for a summary.
+    """Find suspect labels, outliers, duplicates and troublesome columns.
 
-    Without a `task`, text and a few repeated whole numbers are classes, and other numbers are amounts.
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n_rows, n_features)
+        The rows. They may hold text and missing values.
+    y : array-like of shape (n_rows,), optional
+        Each row's class or number. Without it, the checks of the target are skipped.
+    task : {"classification", "regression"}, optional
+        By default, text and a few repeated whole numbers are classes, and other numbers are for regression.
+    metric : str, default="euclidean"
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+    p : float, default=2
+        The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
+    scaling : {None, "standard", "minmax"}, default="standard"
+        How numeric columns are scaled. "gower" always scales by range.
+
+    Returns
+    -------
+    Report
+        A table for each kind of finding, worst first. Print it for a summary.
+
+    Raises
+    ------
+    InputError
+        If there is only one row, a value is infinite, or under "cosine" a row is all zeros.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> iris = kv.load("iris")
+    >>> y = iris.y.copy()
+    >>> y[0] = "virginica"
+    >>> kv.inspect(iris.X, y).suspect_labels.loc[0, ["label", "suggested"]].tolist()
+    ['virginica', 'setosa']
     """
     require_choice("task", task, (None, *get_args(Task)))
     features = encode_features(X)

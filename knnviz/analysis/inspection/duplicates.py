@@ -93,7 +93,26 @@ def _near_ratio(lengths: np.ndarray, width: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Flattery:
-    """Error curves with duplicates free to land in different folds, and with each group kept in one."""
+    """The result of `Report.flattery`: two ten-fold error curves that differ only in where duplicates go.
+
+    Attributes
+    ----------
+    shuffled : ErrorCurve
+        With duplicates free to land in different folds, so that a held-out row may be predicted by its copy.
+    grouped : ErrorCurve
+        With each group of duplicates in one fold. This is the estimate for rows that are new.
+
+    Examples
+    --------
+    With every row present twice, the nearest neighbour is usually the row's own copy.
+
+    >>> import knnviz as kv
+    >>> data = kv.generate("blobs", n=100, noise=1)
+    >>> twice = [*range(100)] * 2
+    >>> curves = kv.inspect(data.X.iloc[twice], data.y.iloc[twice]).flattery(max_k=1)
+    >>> print(f"{curves.shuffled.error[0]:.0%} shuffled, {curves.grouped.error[0]:.0%} grouped")
+    5% shuffled, 38% grouped
+    """
 
     shuffled: ErrorCurve
     grouped: ErrorCurve

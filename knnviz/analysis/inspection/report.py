@@ -18,13 +18,46 @@ from knnviz.errors import InputError, require_whole
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    """The tables hold only what was flagged, worst first. Those of rows are indexed by X's row labels."""
+    """The result of `inspect`. Print it for a summary.
 
-    suspect_labels: pd.DataFrame  # label, suggested, score and, for classes, agreeing
-    outliers: pd.DataFrame  # score, columns, share
-    duplicates: pd.DataFrame  # group, kind, size and, with a target, conflict and label
-    columns: pd.DataFrame  # finding, score, value, detail; indexed by column name
-    overlap: pd.DataFrame | None  # classes by their neighbours' classes
+    Its tables hold only what was flagged, worst first. Tables of rows are indexed by X's row labels.
+
+    Attributes
+    ----------
+    summary : list of str
+        The findings in a few sentences, the gravest first.
+    notes : list of str
+        What could not be checked, and why.
+    suspect_labels : DataFrame
+        `label`, `suggested` and `score`. For classes, the score is the chance that the label is wrong, and
+        `agreeing` is the label's share among 5 neighbours. For regression, it is the distance from the
+        suggested value, in robust standard deviations.
+    outliers : DataFrame
+        `score` (the outlier factor), the `columns` responsible, and their `share` of the distance.
+    duplicates : DataFrame
+        `group`, `kind` ("exact" or "near") and the group's `size`; with a target, `conflict` and `label`.
+    columns : DataFrame
+        A line for each finding, indexed by column name: `finding`, `score`, `value` (a missing-value code)
+        and `detail`.
+    overlap : DataFrame of shape (n_classes, n_classes), or None
+        For each class, the share of each class among its rows' 5 neighbours. None unless classes were checked.
+    target_checked : bool
+        Whether there was a target that could be checked.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> iris = kv.load("iris")
+    >>> report = kv.inspect(iris.X, iris.y)
+    >>> report.duplicates.query("kind == 'exact'").index.tolist()
+    [101, 142]
+    """
+
+    suspect_labels: pd.DataFrame
+    outliers: pd.DataFrame
+    duplicates: pd.DataFrame
+    columns: pd.DataFrame
+    overlap: pd.DataFrame | None
     notes: list[str]
     target_checked: bool
     row_labels: pd.Index
@@ -45,7 +78,33 @@ class Report:
         return Index(self.preprocessor.points, self.preprocessor.norm)
 
     def nearest(self, position: int, k: int = NEAREST) -> pd.Series:
-        """The distances to the rows nearest to the one at this position, indexed by their positions."""
+        """Find the rows nearest to one row, as evidence for a finding.
+
+        Parameters
+        ----------
+        position : int
+            The row's position in X, from 0.
+        k : int, default=5
+            The number of other rows to list, if there are that many.
+
+        Returns
+        -------
+        Series of shape (k,)
+            Their distances, nearest first, indexed by their positions.
+
+        Raises
+        ------
+        InputError
+            If there is no such row.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> iris = kv.load("iris")
+        >>> report = kv.inspect(iris.X, iris.y)
+        >>> report.nearest(101, k=1).to_dict()
+        {142: 0.0}
+        """
         require_whole("position", position, 0)
         require_whole("k", k, 1)
         if position >= (count := len(self.features)):
@@ -57,7 +116,33 @@ class Report:
         return pd.Series(neighbors.distances[0], neighbors.rows[0], name="distance")
 
     def flattery(self, max_k: int = 20, sample: int | None = None) -> Flattery:
-        """How far the duplicates flatter cross-validation. Costs two error curves."""
+        """Measure how far duplicates make cross-validation optimistic. This costs two error curves.
+
+        Parameters
+        ----------
+        max_k : int, default=20
+            The largest k to try.
+        sample : int, optional
+            Score only this many held-out rows, still against all training rows.
+
+        Returns
+        -------
+        Flattery
+            The error curves with duplicates in different folds, and with each group of them in one.
+
+        Raises
+        ------
+        InputError
+            If `inspect` was given no target, or too few rows differ to fill two folds.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> iris = kv.load("iris")
+        >>> report = kv.inspect(iris.X, iris.y)
+        >>> report.flattery(max_k=3).grouped.k
+        array([1, 2, 3])
+        """
         if self.target is None:
             raise InputError("There is no error to flatter without a target. Pass y to inspect.")
         require_whole("max_k", max_k, 1)
@@ -67,7 +152,22 @@ class Report:
         return measure_flattery(self.features, self.target, self.preprocessor.distance, groups, max_k, sample)
 
     def findings(self) -> pd.DataFrame:
-        """Every finding in one table."""
+        """Gather every finding in one table.
+
+        Returns
+        -------
+        DataFrame
+            A line for each finding: `finding`, `row`, `column`, `score`, `label`, `suggested`, `group`,
+            `conflict` and `detail`. Cells that do not apply are missing.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> iris = kv.load("iris")
+        >>> report = kv.inspect(iris.X, iris.y)
+        >>> report.findings().query("finding == 'exact duplicate'")["row"].tolist()
+        [101, 142]
+        """
         causes = [", ".join(map(str, names)) for names in self.outliers["columns"]]
         of_rows = [
             self.suspect_labels.astype(object).assign(finding="suspect label"),

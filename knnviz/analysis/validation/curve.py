@@ -21,15 +21,55 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
-    """Held-out error for k = 1, 2, ... Every array has one entry for each k."""
+    """The result of `error_curve`: held-out error at k = 1, 2, ...
+
+    Attributes
+    ----------
+    k : ndarray of shape (n_k,)
+        From 1 to `max_k`, or to the size of the smallest training fold if that is less.
+    error : ndarray of shape (n_k,)
+        The error, pooled over all held-out rows.
+    std_error : ndarray of shape (n_k,)
+        Its standard error, from the spread between folds or, with one split or leave-one-out, between rows.
+    train_error : ndarray of shape (n_k,)
+        The error on rows that the model has seen. It costs one more search, when first read.
+    best_k : int
+        The smallest k with the lowest error.
+    good_k : ndarray
+        Every k whose error is within one standard error of the best.
+    baseline : float
+        The error of always predicting the training rows' commonest class, or their mean.
+    distance_ties : ndarray of shape (n_k,)
+        The number of predictions in which rows tied at the k-th distance shared votes.
+    level_votes : ndarray of shape (n_k,)
+        The number of predictions that were a tied vote.
+    outliers : list of int
+        The number of training rows that `drop_outliers` left out, in each fold.
+    folds : list of (ndarray, ndarray)
+        The (train, test) row positions, in the form that scikit-learn's `cv` takes.
+    scoring : str
+        The measure of error: "error", "balanced_error", "rmse" or "mae".
+    notes : list of str
+        Remarks, such as why the curve stops early.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> X, y = [[0], [1], [2], [10], [11], [12]], ["a", "a", "a", "b", "b", "b"]
+    >>> curve = kv.error_curve(kv.KNNClassifier(), X, y, max_k=5, cv="loo")
+    >>> curve.k, curve.error
+    (array([1, 2, 3, 4, 5]), array([0. , 0. , 0. , 0.5, 1. ]))
+    >>> curve.best_k, curve.good_k
+    (1, array([1, 2, 3]))
+    """
 
     k: np.ndarray
     error: np.ndarray
     std_error: np.ndarray
-    baseline: float  # the error of always predicting the commonest class, or the mean
-    distance_ties: np.ndarray = field(repr=False)  # predictions in which tied rows shared votes
+    baseline: float
+    distance_ties: np.ndarray = field(repr=False)
     level_votes: np.ndarray = field(repr=False)
-    outliers: list[int] = field(repr=False)  # rows left out of training, in each fold
+    outliers: list[int] = field(repr=False)
     scoring: str
     notes: list[str]
     weights: str = field(repr=False)
@@ -62,7 +102,32 @@ class ErrorCurve:
         return score(seen, self.weights, self.scoring).error
 
     def predictions(self, k: int | None = None) -> pd.DataFrame:
-        """Each held-out row's prediction at k (by default the best), indexed by its position in X."""
+        """List each held-out row's prediction at one k.
+
+        Parameters
+        ----------
+        k : int, optional
+            By default `best_k`.
+
+        Returns
+        -------
+        DataFrame
+            A line for each held-out row, indexed by its position in X: `actual`, `predicted` and whether distances
+            tied at the k-th place. For classes, also each one's share of the vote, and whether the vote was tied.
+
+        Raises
+        ------
+        InputError
+            If k is not on the curve.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> X, y = [[0], [1], [2], [10], [11], [12]], ["a", "a", "a", "b", "b", "b"]
+        >>> curve = kv.error_curve(kv.KNNClassifier(), X, y, max_k=5, cv="loo")
+        >>> curve.predictions(k=3)[["actual", "predicted"]].loc[0].tolist()
+        ['a', 'a']
+        """
         k = self.best_k if k is None else k
         require_whole("k", k, 1)
         if k > len(self.k):
@@ -83,11 +148,48 @@ def error_curve(
     groups: Any = None,
     sample: int | None = None,
 ) -> ErrorCurve:
-    """Cross-validate `model` at every k up to `max_k`; its own `n_neighbors` plays no part.
+    """Cross-validate a model at every k, with one search for each fold.
 
-    `cv` is a number of shuffled folds, "loo", a scikit-learn splitter (which is given `groups`), or
-    (train, test) pairs. `scoring` is "error" or "balanced_error" for classes, "rmse" or "mae" for
-    regression. `sample` scores only that many held-out rows, still against all training rows.
+    Preprocessing is learned again in each fold, from its training rows. Leave-one-out learns it once.
+
+    Parameters
+    ----------
+    model : KNNClassifier or KNNRegressor
+        Gives the settings. It need not be fitted, is not changed, and its `n_neighbors` plays no part.
+    X : array-like or DataFrame of shape (n_rows, n_features)
+        The rows. They may hold text and missing values.
+    y : array-like of shape (n_rows,)
+        Each row's class or number. Rows where it is missing take no part.
+    max_k : int, default=50
+        The largest k to try.
+    cv : int, "loo", splitter or list of (train, test), default=10
+        A number of folds, shuffled with a fixed seed and stratified for classes; "loo" for leave-one-out;
+        or a scikit-learn splitter or pairs of row positions, which are used as given.
+    scoring : str, optional
+        "error" (the default) or "balanced_error" for classes; "rmse" (the default) or "mae" for regression.
+    groups : array-like of shape (n_rows,), optional
+        Passed to the splitter, such as `GroupKFold`.
+    sample : int, optional
+        Score only this many held-out rows, chosen at random, still against all training rows.
+
+    Returns
+    -------
+    ErrorCurve
+        `error` and `std_error` at each `k`, with `best_k` and the `baseline`.
+
+    Raises
+    ------
+    InputError
+        If the rows cannot be split as asked, `scoring` does not suit the model, or it cannot be fitted.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> wine = kv.load("wine")
+    >>> raw = kv.error_curve(kv.KNNClassifier(), wine.X, wine.y, max_k=20)
+    >>> scaled = kv.error_curve(kv.KNNClassifier(scaling="standard"), wine.X, wine.y, max_k=20)
+    >>> print(f"{raw.error.min():.0%} unscaled, {scaled.error.min():.0%} scaled")
+    24% unscaled, 2% scaled
     """
     from knnviz.engine.estimators import require_estimator
 
