@@ -6,6 +6,7 @@ from typing import Any
 from knnviz.errors import InputError
 
 # Imported on first use, so that the command starts without waiting for scikit-learn and Numba.
+# A new name also needs a line in __init__.pyi.
 _HOMES = {
     "load": "data.loading",
     "generate": "data.generators",
