@@ -7,9 +7,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knnviz.analysis.lessons import dimensions, flexibility, tradeoff
-from knnviz.analysis.lessons.flexibility import Mixture
+from knnviz.analysis.lessons.flexibility import Mixture, class_lines, zero_lines
 from knnviz.analysis.lessons.nearness import neighborhood, scattered
-from knnviz.analysis.lessons.outlines import class_lines, zero_lines
 
 
 @pytest.fixture(scope="module")

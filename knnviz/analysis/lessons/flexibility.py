@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from contourpy import contour_generator
 
 from knnviz.analysis.lessons.fitting import search, two_classes
-from knnviz.analysis.lessons.outlines import class_lines, zero_lines
 from knnviz.analysis.projection import grid_points
 from knnviz.analysis.validation.curve import ErrorCurve, score
 from knnviz.analysis.validation.folds import make_folds
@@ -117,3 +117,19 @@ def _regions(points: np.ndarray, classes: np.ndarray, axis: np.ndarray) -> np.nd
     target = two_classes(classes)
     predicted = vote(search(points, target, grid_points(axis, axis), MOST_K), target, "uniform").predicted
     return np.ascontiguousarray(predicted.T == 1).reshape(MOST_K, len(axis), len(axis))
+
+
+def zero_lines(values: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """Where `values`, a (y, x) grid along `axis`, change sign. Shape (points, 2), with NaNs after each line."""
+    lines = contour_generator(axis, axis, values, line_type="Separate").lines(0)
+    pen_up = np.full((1, 2), np.nan)
+    return np.vstack([np.empty((0, 2)), *(np.vstack([np.asarray(line), pen_up]) for line in lines)])
+
+
+def class_lines(second: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """The boundary of a true or false grid, with the grid's staircase eased by less than a cell."""
+    lines = zero_lines(second - 0.5, axis)
+    for _ in range(2):
+        eased = (lines[:-2] + 2 * lines[1:-1] + lines[2:]) / 4
+        lines[1:-1] = np.where(np.isnan(eased), lines[1:-1], eased)
+    return lines
