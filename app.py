@@ -4,4 +4,4 @@ import streamlit as st
 
 from knnviz.ui import shell
 
-app = st.App(shell.main, routes=shell.routes(), lifespan=shell.lifespan)
+app = st.App(shell.main, routes=shell.routes(), middleware=shell.middleware, lifespan=shell.lifespan)

@@ -1,5 +1,6 @@
 """Thirty visitors on one server for five minutes, on loopback. Any error, wrong answer or leak stops the run."""
 
+import os
 import random
 import time
 from collections import defaultdict
@@ -20,8 +21,8 @@ VISITORS, SECONDS = 30, 300
 PAUSE, ACTIONS_A_VISIT = (2, 8), 15
 LARGE_AT, LARGE_ROWS = 0.7, 1_000_000
 METRICS = ["Euclidean", "Manhattan", "Chebyshev", "Mahalanobis"]
-# Streamlit keeps a session for two minutes after its connection drops.
-FORGETTING_SECONDS = 160
+# Streamlit keeps a session for two minutes after its connection drops. Work is kept for less than usual after that.
+KEEP_MINUTES, FORGETTING_SECONDS = 0.5, 210
 
 
 class Classroom:
@@ -87,7 +88,7 @@ class Classroom:
         )
         visitor.choose("Metric", "Euclidean")
         assert (
-            visitor.ask(ask="card", row=7)["rows"][:9]
+            visitor.ask(ask="detail", row=7)["rows"][:9]
             == kv.neighbors(data.X, 9, scaling="standard").indices[7].tolist()
         )
 
@@ -101,7 +102,7 @@ class Classroom:
                 visitor.ask(ask="regions", k=k, low=low, high=high, width=550, height=480)
         for _ in range(5):
             with self.timing("Hover a row"):
-                visitor.ask(ask="card", row=chance.randrange(100))
+                visitor.ask(ask="detail", row=chance.randrange(100))
 
     def bring_a_million_rows(self, raw: bytes) -> None:
         time.sleep(SECONDS * LARGE_AT)
@@ -127,7 +128,10 @@ def run(seed: int = 0) -> str:
         .to_csv(index=False)
         .encode()
     )
-    with started(OURS) as (process, url), ThreadPoolExecutor(VISITORS + 1) as pool:
+    with (
+        started(OURS, env=os.environ | {"KNNVIZ_KEEP_MINUTES": str(KEEP_MINUTES)}) as (process, url),
+        ThreadPoolExecutor(VISITORS + 1) as pool,
+    ):
         with (first := Visitor(url)).socket:
             first.run()
         room, server, memory = Classroom(url), psutil.Process(process.pid), []

@@ -21,7 +21,7 @@ STOPS = [
     ("tab", "Mistakes"),
     ("tab", "Compare settings"),
     ("tab", "Predict new rows"),
-    ("tab", "Take it away"),
+    ("tab", "Export"),
     ("link", "Inspect"),
     ("tab", "Outliers"),
     ("tab", "Duplicates"),

@@ -83,7 +83,7 @@ def _outcome(given: bytes | str, cap: int) -> str:
                 if isinstance(given, bytes):
                     visitor.upload("table", given)
                 visitor.ask(ask="overview")
-                visitor.ask(ask="card", row=1)
+                visitor.ask(ask="detail", row=1)
                 peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
                 outcome = f"Opens, in {int(peak) / 2**20:.1f} GB"
             except Refused as refusal:
@@ -92,7 +92,7 @@ def _outcome(given: bytes | str, cap: int) -> str:
                 )
         with (other := Visitor(url)).socket:  # The server must carry on.
             other.run()
-            other.ask(ask="card", row=1)
+            other.ask(ask="detail", row=1)
     return outcome
 
 

@@ -9,6 +9,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
+from knnviz.ui.server.visitors import COOKIE
+
 
 class Refused(AssertionError):
     """The app showed an error."""
@@ -18,11 +20,17 @@ class Visitor:
     def __init__(self, url: str) -> None:
         self.url, self.page, self.http = url, "", requests.Session()
         self.http.trust_env = False
+        self.http.get(url, headers={"Accept": "text/html"})
         self.http.get(f"{url}_stcore/health")
         self.xsrf = self.http.cookies["_streamlit_xsrf"]
         address = url.replace("http", "ws") + "_stcore/stream"
         self.socket = connect(
-            address, subprotocols=["streamlit", self.xsrf], max_size=None, proxy=None, ping_interval=None
+            address,
+            subprotocols=["streamlit", self.xsrf],
+            additional_headers={"Cookie": f"{COOKIE}={self.http.cookies[COOKIE]}"},
+            max_size=None,
+            proxy=None,
+            ping_interval=None,
         )
         self.widgets: dict[str, Any] = {}
         self.token = self.session = self.query = ""

@@ -8,7 +8,9 @@ from knnviz.errors import InputError
 
 def parser() -> argparse.ArgumentParser:
     command = argparse.ArgumentParser(prog="knnviz", description="Open the k-nearest-neighbours dashboard.")
-    command.add_argument("file", nargs="?", metavar="FILE", help="a table to open, shown to every visitor")
+    command.add_argument(
+        "file", nargs="?", metavar="FILE", help="a table or saved workspace, shown to every visitor"
+    )
     command.add_argument("--target", metavar="NAME", help="the column to predict (default: guessed)")
     command.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     command.add_argument("--host", metavar="ADDRESS", help="where to listen (default: this machine only)")
@@ -24,10 +26,8 @@ def main() -> None:
     if arguments.port is not None and not 0 <= arguments.port <= 65535:
         command.error(f"--port is {arguments.port}. Choose one from 0 to 65535.")
     if arguments.file is not None:
-        from knnviz.ui import tables
-
         try:
-            tables.open_at_start(arguments.file, arguments.target)
+            _open_at_start(Path(arguments.file), arguments.target)
         except InputError as error:
             command.exit(2, f"knnviz: {error}\n")
 
@@ -39,6 +39,19 @@ def main() -> None:
         # Otherwise a web page could point a name of its own at this machine, and read the file.
         flags += [f"--server.allowedHosts={host}" for host in ("127.0.0.1", "localhost")]
     streamlit(["run", str(_script()), *flags], prog_name="streamlit")
+
+
+def _open_at_start(path: Path, target: str | None) -> None:
+    from knnviz.data.changes import SetTarget
+    from knnviz.data.loading import read_file
+    from knnviz.ui import state
+    from knnviz.workspace.session import Session
+
+    session = Session()
+    session.open_file(read_file(path))
+    if target is not None:
+        session.edit(lambda workspace: workspace.with_change(SetTarget(target)))
+    state.at_start = session
 
 
 def _script() -> Path:

@@ -4,7 +4,7 @@ import doctest
 import re
 from pathlib import Path
 
-from knnviz.ui import link
+from knnviz.workspace.serialization import LINK_KEYS
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERAL, TEXTBOOK = (DOCS / "api.md").read_text(encoding="utf-8").split("## Two textbook results")
@@ -26,4 +26,4 @@ def test_the_textbook_examples(published, monkeypatch):
 
 
 def test_every_link_key_is_documented():
-    assert set(link.KEYS) <= set(re.findall(r"`(\w+)`", (DOCS / "links.md").read_text(encoding="utf-8")))
+    assert set(LINK_KEYS) <= set(re.findall(r"`(\w+)`", (DOCS / "links.md").read_text(encoding="utf-8")))

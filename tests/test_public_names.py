@@ -16,13 +16,12 @@ from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.data.dataset import Dataset
 from knnviz.engine.neighbors import Neighbors
 
-NOT_YET_DOCUMENTED = ["load", "Dataset", "explain", "Explanation"]
-
 RESULTS = [Dataset, Neighbors, ErrorCurve, Explanation, Report, Flattery]
 # Members that knnviz's own modules share, and that users are not meant to rely on.
 INTERNAL = {
     "KNNClassifier": {"code", "fitted"},
     "KNNRegressor": {"code", "fitted"},
+    "Dataset": {"repairs", "guesses", "having", "measures", "row_names"},
     "Neighbors": {"preprocessor", "training", "queries"},
     "ErrorCurve": {"weights", "validation"},
     "Report": {"row_labels", "positions", "features", "target", "preprocessor"},
@@ -32,8 +31,6 @@ INTERNAL = {
 def public_objects():
     """The names in `kv`, the result classes, and the methods that knnviz gives those classes."""
     for owner in [getattr(kv, name) for name in kv.__all__] + RESULTS:
-        if owner.__name__ in NOT_YET_DOCUMENTED:
-            continue
         yield owner.__name__, owner
         for name, method in inspect.getmembers(owner, inspect.isfunction):
             if is_public(owner, name) and method.__module__.startswith("knnviz."):

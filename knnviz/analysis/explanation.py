@@ -20,16 +20,73 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """What lies behind one prediction.
+
+    Attributes
+    ----------
+    prediction : label or float
+        The predicted class, or the predicted value.
+    level : bool
+        Whether the vote was tied, and went to the class that sorts first.
+    neighbors : DataFrame of shape (n_voters, 4)
+        Every training row with a vote, nearest first, indexed by the row labels of X. The columns are its
+        `distance`, its `target`, its `vote` (less than 1 if it ties at the k-th distance) and its `weight`,
+        which is its share of the prediction.
+    votes : Series of shape (n_classes,), or None
+        Each class's share of the vote. None for regression.
+    columns : Series of shape (n_features,)
+        Each column's share of the distance to the neighbours, largest first.
+    k : int
+        The number of neighbours.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> model = kv.KNNClassifier(1).fit([[3], [7], [7]], ["a", "b", "b"])
+    >>> kv.explain(model, [5]).votes.round(2).to_dict()
+    {'a': 0.33, 'b': 0.67}
+    """
+
     prediction: Any
-    level: bool  # whether the vote was level, and went to the class that sorts first
-    neighbors: pd.DataFrame  # every row with a vote: distance, target, vote, weight; indexed by X's labels
-    votes: pd.Series | None  # each class's share; None for regression
-    columns: pd.Series  # each column's share of the distance, largest first
+    level: bool
+    neighbors: pd.DataFrame
+    votes: pd.Series | None
+    columns: pd.Series
     k: int = field(repr=False)
 
 
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """How one query's listed neighbours count, with a line for each k that was asked for."""
+
+    votes: np.ndarray  # (ks, listed) 1, or a part of 1 for a row that ties at the k-th distance, or 0
+    weights: np.ndarray  # (ks, listed) each row's share of the prediction
+    columns: np.ndarray  # (ks, features) each column's share of the distance
+
+
 def explain(model: "KNN", row: Any) -> Explanation:
-    """The neighbours, votes and column shares behind a fitted model's prediction for one row."""
+    """The neighbours, votes and column shares behind a fitted model's prediction for one row.
+
+    Parameters
+    ----------
+    model : KNNClassifier or KNNRegressor
+        A fitted model.
+    row : Series, dict, array-like of shape (n_features,), or a table of one row
+        The row to predict. Names are matched to the model's columns.
+
+    Returns
+    -------
+    Explanation
+        The prediction and its evidence.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> model = kv.KNNClassifier(3).fit([[1], [2], [4], [9]], ["a", "a", "b", "b"])
+    >>> why = kv.explain(model, [3])
+    >>> why.prediction, why.neighbors.index.tolist()
+    ('a', [1, 2, 0])
+    """
     from knnviz.engine.estimators import require_estimator
 
     require_estimator(model)
@@ -45,8 +102,7 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
     if found.edge_size[0]:
         found = fitted.search(query, int(tie_span(found)[0]))
     votes, labels = vote(found, fitted.target, weights, k, shares=True), fitted.target.labels
-    weight = voter_shares(found, weights, k)[0, 0]
-    columns = column_shares(fitted, fitted.preprocessor.transform(query)[0], found, weight[None])[0]
+    evidence = gather_evidence(fitted, query, found, weights, k)
     return Explanation(
         prediction=fitted.target.decode(votes.predicted[0]).tolist()[0],
         level=bool(votes.level[0, 0]),
@@ -54,13 +110,13 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
             {
                 "distance": found.distances[0],
                 "target": fitted.target.decode(fitted.target.truth[found.rows[0]]),
-                "vote": voter_shares(found, "uniform", k)[0, 0] * k,
-                "weight": weight,
+                "vote": evidence.votes[0],
+                "weight": evidence.weights[0],
             },
             index=row_labels[fitted.rows[found.rows[0]]],
         ),
         votes=None if labels is None else pd.Series(votes.shares[0, 0], labels, name="share"),
-        columns=pd.Series(columns, fitted.preprocessor.schema.names, name="share").sort_values(
+        columns=pd.Series(evidence.columns[0], fitted.preprocessor.schema.names, name="share").sort_values(
             ascending=False
         ),
         k=k,
@@ -73,11 +129,30 @@ def _one_row(row: Any) -> Any:
     return [row] if np.asarray(row, dtype=object).ndim == 1 else row
 
 
-def column_shares(model: Model, point: np.ndarray, found: NeighborLists, weights: np.ndarray) -> np.ndarray:
-    """Each column's share of one query's distances, averaged under each row of `weights` (ks, listed)."""
+def gather_evidence(
+    model: Model,
+    query: Features,
+    found: NeighborLists,
+    weights: str,
+    k: int | None = None,
+    own: np.ndarray | None = None,
+) -> Evidence:
+    """At one k, or at every k that the query's list reaches. `own` is as for `Model.search`."""
+    even = voter_shares(found, "uniform", k)[0]
+    weighted = even if weights == "uniform" else voter_shares(found, weights, k)[0]
+    ks = np.array([k]) if k else np.arange(1, len(even) + 1)
+    point = model.preprocessor.transform(query)[0]
     shares = difference_shares(model.preprocessor, model.index.points[found.rows[0]] - point)
+    if found.edge_size[0] and found.distances[0, -1] > 0:
+        # The list cuts through a tie. Its listed rows stand for the whole of it, whose rows may differ otherwise.
+        end = int(tie_span(found)[0])
+        start = end - int(found.edge_size[0])
+        tied_rows = model.search(query, end, own).rows[0, start:]
+        points, counts = np.unique(model.index.groups[tied_rows], return_counts=True)
+        total = counts @ difference_shares(model.preprocessor, model.index.distinct[points] - point)
+        shares[start:] = total / len(shares[start:])
     shares[found.distances[0] == 0] = 0
-    return _normalised(weights @ shares)
+    return Evidence(even * ks[:, None], weighted, _normalised(weighted @ shares))
 
 
 def difference_shares(preprocessor: Preprocessor, differences: np.ndarray) -> np.ndarray:

@@ -20,6 +20,11 @@ def cell_text(value: Any) -> str:
     return str(int(value)) if value % 1 == 0 else f"{value:.2f}" if abs(value) >= 1e4 else f"{value:.6g}"
 
 
+def exact_text(value: Any) -> str:
+    """A value with every digit, and a whole number without a decimal point."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def rounded(value: float) -> str:
     """A computed number, to four figures or to the unit."""
     return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"

@@ -1,6 +1,5 @@
 """A table together with what each of its columns is for."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +18,35 @@ def holds_numbers(column: pd.Series) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Every row and column as read, with one role a column and at most one target."""
+    """A table with one role for each column, and at most one target.
+
+    Attributes
+    ----------
+    name : str
+        The name of the file or of the built-in set.
+    table : DataFrame of shape (n_rows, n_columns)
+        Every column, whatever its role. Rows of a saved workspace keep the numbers that they had before any
+        was filtered out or excluded.
+    roles : mapping
+        Each column's role: "feature", "target", "identifier" or "ignored".
+    task : {"classification", "regression"} or None
+        None without a target.
+    X : DataFrame of shape (n_rows, n_features)
+        The features.
+    y : Series of shape (n_rows,), or None
+        The target.
+    target, identifier : str or None
+        The names of the target and of the column that names the rows.
+    notes : list of str
+        Each repair, change and guess, in a sentence.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> wine = kv.load("wine")
+    >>> wine.X.shape, wine.target, wine.task
+    ((178, 13), 'cultivar', 'classification')
+    """
 
     name: str
     table: pd.DataFrame
@@ -61,18 +88,11 @@ class Dataset:
     @property
     def row_names(self) -> pd.Series:
         """Each row's identifier or, where it has none, its number."""
-        numbers = pd.Series(range(len(self.table)), self.table.index)
+        numbers = self.table.index.to_series()
         if self.identifier is None:
             return numbers
         names = self.table[self.identifier]
         return names.astype("str").fillna("Row " + numbers.astype("str")) if names.hasnans else names
-
-    @cached_property
-    def digest(self) -> str:
-        """A fingerprint of every cell, type and role, for use as a cache key."""
-        meaning = (self.name, dict(self.roles), self.task, self.table.dtypes.astype(str).to_dict())
-        cells = pd.util.hash_pandas_object(self.table).to_numpy()
-        return hashlib.sha256(repr(meaning).encode() + cells.tobytes()).hexdigest()
 
     def __repr__(self) -> str:
         shape = f"{len(self.table)} rows, {len(self.having('feature'))} features"

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from knnviz.data.dataset import Dataset, Role, Task
+from knnviz.data.dataset import Dataset, Role, Task, holds_numbers
 from knnviz.data.io.columns import as_category, as_number, with_more_gaps
 from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.io.records import Column, Reading
@@ -57,6 +57,10 @@ def interpret(
     table = pd.DataFrame({name: column.values for name, column in columns.items()}).set_axis(reading.index)
     repairs = [*reading.layout_notes, *(note for column in columns.values() for note in column.notes), *gaps]
     return Dataset(reading.name, table, final, task if name else None, repairs, notes)
+
+
+def kind_of(column: pd.Series) -> Kind:
+    return "number" if holds_numbers(column) else "category"
 
 
 def _column_name(asked: object, reading: Reading) -> str:

@@ -1,27 +1,33 @@
 """The way in for data: `read` parses a source once, and `interpret` says what its columns are for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 import pandas as pd
 
+from knnviz.data.archive import SUFFIX, is_archive, read_archive, restore
 from knnviz.data.builtin import BUILT_IN, load_built_in
 from knnviz.data.dataset import Dataset, Role, Task
+from knnviz.data.describing import describe
+from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.interpretation import GUESS, Kind, Target, interpret
+from knnviz.data.io.formats import read, read_frame, reading_of
 from knnviz.data.io.limits import MAX_BYTES, check_bytes
 from knnviz.data.io.records import Reading, ReadOptions
-from knnviz.data.io.sources import read, read_frame, reading_of
+from knnviz.data.sources import File, read_source
 from knnviz.errors import InputError
 
-__all__ = ["GUESS", "Kind", "ReadOptions", "Reading", "interpret", "load", "read", "reading_of"]
-
-Source: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset | bytes | BinaryIO
+Loadable: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset | bytes | BinaryIO
+# A saved workspace holds a table, a file of new rows and a manifest, each within the limit of a file.
+_MOST_BYTES = 3 * MAX_BYTES
 
 
 def load(
-    source: Source,
+    source: Loadable,
     target: Target = GUESS,
     *,
     task: Task | None = None,
@@ -35,13 +41,56 @@ def load(
     header: bool | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    """Load a path, a DataFrame or Dataset, a file's bytes, a binary file object, or a built-in set by name.
+    """Load a table, repair it, and give each column a role.
 
     Whatever is not given is guessed, and each guess and repair is listed in the result's `notes`.
-    `target=None` means no target. `roles` maps columns to "feature", "target", "identifier" or "ignored",
-    and `kinds` maps them to "number" or "category". `missing` maps them to more values that stand for a gap.
-    `merge_case` joins values such as `AA` and `Aa`.
-    The other options say how the file is written; the separator " " stands for runs of blanks.
+
+    Parameters
+    ----------
+    source : path, DataFrame, Dataset, bytes, binary file object or str
+        A table, a saved workspace (which comes with its changes applied), or the name of a built-in set:
+        "iris", "wine", "breast_cancer", "digits" or "diabetes".
+    target : str or None, optional
+        The column to predict. None means no target.
+    task : {"classification", "regression"}, optional
+        How the target is predicted.
+    roles : dict, optional
+        From column names to "feature", "target", "identifier" or "ignored".
+    kinds : dict, optional
+        From column names to "number" or "category".
+    missing : dict, optional
+        From column names to lists of missing-value codes, such as ``{"age": [-999]}``.
+    merge_case : bool, default False
+        Whether to join values that differ only in case, such as ``AA`` and ``Aa``.
+    sheet : str, optional
+        The sheet of a workbook.
+    separator : str, optional
+        The character between cells. " " stands for runs of blanks.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    header : bool, optional
+        Whether the first row holds the columns' names.
+    encoding : str, optional
+        The encoding of a text file.
+
+    Returns
+    -------
+    Dataset
+        The table, with its features as `X` and its target as `y`.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read, could be read in more than one way, or is over a limit.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> data = kv.load(b"height;age;team\\n1,82;31;a\\n1,65;-999;b\\n", "team", missing={"age": [-999]})
+    >>> data.X
+       height   age
+    0    1.82  31.0
+    1    1.65   NaN
     """
     reading = _read_source(source, ReadOptions(sheet, separator, decimal, header, encoding))
     return interpret(
@@ -49,29 +98,44 @@ def load(
     )
 
 
-def _read_source(source: Source, options: ReadOptions) -> Reading:
+def _read_source(source: Loadable, options: ReadOptions) -> Reading:
     if isinstance(source, pd.DataFrame):
         return read_frame(source, "table", options.decimal)
     if isinstance(source, Dataset):
         return reading_of(source)
     if isinstance(source, str) and source in BUILT_IN:
         return reading_of(load_built_in(source))
-    if isinstance(source, str | PathLike):
-        return read(file_bytes(Path(source)), Path(source).name, options)
-    raw = source.read(MAX_BYTES + 1) if hasattr(source, "read") else source
+    file = read_file(Path(source)) if isinstance(source, str | PathLike) else _as_file(source)
+    if is_archive(file):
+        return reading_of(_saved_table(file))
+    return read(file.content, file.name, options)
+
+
+def _as_file(source: object) -> File:
+    raw = source.read(_MOST_BYTES + 1) if hasattr(source, "read") else source
     if not isinstance(raw, bytes | bytearray | memoryview):
         raise InputError(
             f"A {type(source).__name__} cannot be loaded. "
             "Give a path, a DataFrame, bytes, a file opened in binary mode, or a built-in name."
         )
-    return read(bytes(raw), Path(str(getattr(source, "name", "table"))).name, options)
+    return File(Path(str(getattr(source, "name", "table"))).name, bytes(raw))
 
 
-def file_bytes(path: Path) -> bytes:
+def _saved_table(file: File) -> Dataset:
+    table_of = cache(read_source)
+    columns_of = cache(lambda source, changes: interpret_columns(table_of(source), changes))
+    source, changes = restore(read_archive(file), table_of, columns_of)
+    data = columns_of(source, changes)
+    sentences = [describe(change, table_of(source), data).sentence for change in changes]
+    return replace(edit_table(data, changes), repairs=data.repairs + sentences)
+
+
+def read_file(path: Path) -> File:
     try:
-        check_bytes(path.expanduser().stat().st_size)
+        if path.suffix != SUFFIX:
+            check_bytes(path.expanduser().stat().st_size)
         with path.expanduser().open("rb") as file:
-            return file.read(MAX_BYTES + 1)  # A pipe has no size to check beforehand.
+            return File(path.name, file.read(_MOST_BYTES + 1))  # A pipe has no size to check beforehand.
     except InputError:
         raise
     except (OSError, ValueError, RuntimeError) as error:

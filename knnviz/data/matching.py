@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from knnviz.data.dataset import Dataset, holds_numbers
-from knnviz.data.interpretation import Kind, interpret
+from knnviz.data.dataset import Dataset
+from knnviz.data.interpretation import Kind, interpret, kind_of
+from knnviz.data.io.formats import read
 from knnviz.data.io.records import Reading, ReadOptions
-from knnviz.data.io.sources import read
 from knnviz.errors import InputError
 
 
@@ -23,7 +23,7 @@ def read_like(
     """
     reading = _read(known, raw, name, options)
     shared = [column.name for column in reading.columns if column.name in known and column.present]
-    kinds: dict[str, Kind] = {name: "number" if holds_numbers(known[name]) else "category" for name in shared}
+    kinds: dict[str, Kind] = {name: kind_of(known[name]) for name in shared}
     data = interpret(
         reading,
         None,

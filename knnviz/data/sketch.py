@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,26 @@ _MOST_UNDONE = 100
 _CLASSES = ("A", "B", "C")
 
 
+@dataclass(frozen=True)
+class SketchRecord:
+    """A sketch without its history, in the types of JSON."""
+
+    columns: list[str]
+    rows: list[int]
+    points: list[list[float]]
+    targets: list[str | int | float | None]
+    labels: list[str | int | float] | None
+    bounds: tuple[tuple[float, float], tuple[float, float]]
+
+
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """A table whose first two columns are a point's place, and whose last is the target."""
+    """A table whose first two columns are a point's place, and whose last is the target.
+
+    A point keeps its row number when others are erased, so that changes which name it stay right.
+    """
+
+    name: ClassVar[str] = "sketch"
 
     table: pd.DataFrame
     labels: tuple[Any, ...] | None  # the classes on offer; None for regression
@@ -29,8 +46,29 @@ class Sketch:
     def dataset(self) -> Dataset:
         X, y = self.table.iloc[:, :-1], self.table.iloc[:, -1].infer_objects()
         if y.isna().all():
-            return from_parts("sketch", X)
-        return from_parts("sketch", X, y, "regression" if self.labels is None else "classification")
+            return from_parts(self.name, X)
+        return from_parts(self.name, X, y, "regression" if self.labels is None else "classification")
+
+    def to_record(self) -> SketchRecord:
+        targets = [None if pd.isna(target) else target for target in self.table.iloc[:, -1].tolist()]
+        labels = None if self.labels is None else list(self.labels)
+        points = self.table.iloc[:, :-1].to_numpy().tolist()
+        return SketchRecord(
+            list(self.table), self.table.index.tolist(), points, targets, labels, self.bounds.tolist()
+        )
+
+    @classmethod
+    def from_record(cls, record: SketchRecord) -> "Sketch":
+        """Raises ValueError where the parts do not fit together."""
+        *axes, target = record.columns
+        labels = None if record.labels is None else tuple(record.labels)
+        table = pd.DataFrame(record.points, pd.Index(record.rows, int), axes, float)
+        table[target] = np.array(record.targets, float if labels is None else object)
+        labels_fit = labels is None or set(record.targets) <= {*labels, None}
+        if not (labels_fit and table.index.is_unique and len(axes) in (1, 2) and target not in axes):
+            raise ValueError("The parts of the sketch do not fit together.")
+        _require_room(len(table))
+        return cls(table, labels, np.array(record.bounds))
 
     def undone(self) -> "Sketch":
         if not self.before:
@@ -42,37 +80,34 @@ class Sketch:
             return self
         return replace(self.after[0], before=(*self.before, self._alone()), after=self.after[1:])
 
-    def then(self, other: "Sketch") -> "Sketch":
-        """Another sketch as the next step, from which undoing leads back here."""
-        return replace(other, before=(*self.before, self._alone())[-_MOST_UNDONE:], after=())
-
     def added(self, places: np.ndarray, target: Any) -> "Sketch":
         _require_room(len(self.table) + len(places))
         columns = [places[:, 0], places[:, 1], [target] * len(places)]
-        new = pd.DataFrame(dict(zip(self.table.columns, columns, strict=False))).astype(self.table.dtypes)
-        return self._with(pd.concat([self.table, new]))
+        numbers = self.table.index.to_numpy().max(initial=-1) + 1 + np.arange(len(places))
+        new = pd.DataFrame(dict(zip(self.table.columns, columns, strict=False)), numbers)
+        return self._with(pd.concat([self.table, new.astype(self.table.dtypes)]))
 
     def erased(self, places: np.ndarray) -> "Sketch":
-        return self._with(self.table[~self._at(places)])
+        return self._with(self.table[~self.at(places)])
 
     def relabelled(self, places: np.ndarray, target: Any) -> "Sketch":
         table = self.table.copy()
-        table.iloc[self._at(places), 2:] = target
+        table.iloc[self.at(places), 2:] = target
         return self._with(table)
 
     def moved(self, start: np.ndarray, end: np.ndarray) -> "Sketch":
         table = self.table.copy()
-        table.iloc[np.flatnonzero(self._at(start[None]))[-1:], :2] = end
+        table.iloc[np.flatnonzero(self.at(start[None]))[-1:], :2] = end
         return self._with(table)
 
-    def _at(self, places: np.ndarray) -> np.ndarray:
-        """Points are named by place, because a stroke may be drawn before the last one has renumbered them."""
+    def at(self, places: np.ndarray) -> np.ndarray:
+        """For each point, whether it stands at one of these places, which is how a stroke names it."""
         return np.isin(self.table.iloc[:, :2].to_numpy(float) @ [1, 1j], places @ [1, 1j])
 
     def _with(self, table: pd.DataFrame) -> "Sketch":
-        return (
-            self if table.equals(self.table) else self.then(replace(self, table=table.reset_index(drop=True)))
-        )
+        if table.equals(self.table):
+            return self
+        return replace(self, table=table, before=(*self.before, self._alone())[-_MOST_UNDONE:], after=())
 
     def _alone(self) -> "Sketch":
         return replace(self, before=(), after=())

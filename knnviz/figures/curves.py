@@ -54,16 +54,21 @@ def error_figure(curve: ErrorCurve, train_error: np.ndarray, inverse: bool = Fal
     return theme.figure(traces, k_axis(len(x), inverse), error_axis(curve.scoring), hovermode="x")
 
 
-def choice_figure(curve: ErrorCurve, train_error: np.ndarray, k: int, inverse: bool) -> go.Figure:
+def choice_figure(
+    curve: ErrorCurve, train_error: np.ndarray, k: int, inverse: bool, uncleaned: ErrorCurve | None = None
+) -> go.Figure:
     """The error figure with the baseline, the values of k that are as good as the best, and the chosen k."""
     x, good = 1 / curve.k if inverse else curve.k, np.setdiff1d(curve.good_k, curve.best_k) - 1
     dots = {"mode": "markers", "marker": {"size": 6}, "hoverinfo": "skip"}
     figure = error_figure(curve, train_error, inverse)
     figure.add_trace(line(x[good], curve.error[good], "About as good", theme.COLOURS[2]) | dots)
-    name, top = (
-        f"Baseline {format_error(curve.baseline, curve.scoring)}",
-        (curve.error + curve.std_error).max(),
-    )
+    name = f"Baseline {format_error(curve.baseline, curve.scoring)}"
+    top = (curve.error + curve.std_error).max()
+    if uncleaned is not None:
+        figure.add_trace(
+            line(x[: len(uncleaned.k)], uncleaned.error, "Rows as they came", theme.COLOURS[3], "dashdot", 2)
+        )
+        top = max(top, uncleaned.error.max())
     if 0 < 2 * top < curve.baseline:  # Making room for it would flatten the curve.
         name += " (above)"
         figure.update_yaxes(range=[0, 1.15 * max(top, train_error.max())])

@@ -64,7 +64,8 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
     )
 
 
-def fit_figure(held_out: Predictions, target: str) -> go.Figure:
+def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray) -> go.Figure:
+    """`numbers` gives the number of the row at each position."""
     assert held_out.actual is not None
     some = slice(None, None, -(-len(held_out.rows) // _MOST_POINTS))
     ends = np.array([held_out.actual.min(), held_out.actual.max()])
@@ -74,7 +75,7 @@ def fit_figure(held_out: Predictions, target: str) -> go.Figure:
         "name": "Held-out rows" if some.step == 1 else f"One held-out row in {some.step:,}",
         "x": held_out.actual[some],
         "y": held_out.predicted[some],
-        "customdata": held_out.rows[some],
+        "customdata": numbers[held_out.rows[some]],
         "hovertemplate": "Row %{customdata}: %{y:.4g} for %{x:.4g}<extra></extra>",
         "marker": {"color": theme.ACCENT, "opacity": 0.6},
     }

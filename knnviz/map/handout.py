@@ -16,7 +16,7 @@ from knnviz.map.model import Graph, MapModel
 from knnviz.map.overview import overview
 from knnviz.map.wire import pack
 
-MOST_ROWS, _MOST_NEIGHBOURS = 1000, 100_000
+MOST_ROWS, _MOST_NEIGHBORS = 1000, 100_000
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -34,22 +34,29 @@ _PAGE = """<!doctype html>
 """
 
 
-def handout(board: MapModel, kept: dict[str, Any]) -> bytes:
-    rows = min(MOST_ROWS, _MOST_NEIGHBOURS // board.max_k)
-    small = replace(board, graph=Graph(board.model, board.features, board.max_k, rows))
+def handout(map_model: MapModel, state: dict[str, Any]) -> bytes:
+    """`state` is that of `edits.map_state`."""
+    rows, in_view = min(MOST_ROWS, _MOST_NEIGHBORS // map_model.max_k), None
+    if state["zoom"]:
+        in_view = (
+            (map_model.positions >= state["zoom"][:2]) & (map_model.positions <= state["zoom"][2:])
+        ).all(axis=1)
+    small = replace(
+        map_model, graph=Graph(map_model.model, map_model.features, map_model.max_k, rows, in_view)
+    )
     stored = {
         name: base64.b64encode(zlib.compress(pack(answer))).decode()
-        for name, answer in _answers(small, kept).items()
+        for name, answer in stored_answers(small, state).items()
     }
     modules = {
         f"knnviz/{path.name}": _module(path.read_text(encoding="utf-8")) for path in SCRIPTS.glob("*.js")
     }
     return _PAGE.format(
-        title=escape(board.title),
+        title=escape(map_model.title),
         style=(SCRIPTS / "map.css").read_text(encoding="utf-8"),
         plotly=PLOTLY_JS.read_text(encoding="utf-8"),
         modules=json.dumps({"imports": modules}),
-        answers=json.dumps({"kept": kept, "stored": stored}),
+        answers=json.dumps({"state": state, "stored": stored}),
     ).encode()
 
 
@@ -59,46 +66,53 @@ def _module(source: str) -> str:
     return "data:text/javascript;base64," + base64.b64encode(named.encode()).decode()
 
 
-def _answers(board: MapModel, kept: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each answer under the name by which handout.js looks it up."""
-    scene = overview(board)
-    query = kept["query"] or scene["start"]
+    scene = overview(map_model)
+    query = state["query"] or scene["start"]
     found: dict[str, dict[str, Any]] = {"overview": scene | {"start": query, "canQuery": False}}
     found |= {
-        f"links {page}": protocol.links(board, {"page": page}) for page in range(board.graph.page_count)
+        f"links {page}": protocol.links(map_model, {"page": page})
+        for page in range(map_model.graph.page_count)
     }
-    rows = {*board.graph.drawn.tolist(), scene["startRow"], kept["row"]} - {None}
-    questions = {f"card {row}": {"row": row} for row in rows} | (
-        {"card query": {"at": list(query)}} if query else {}
+    pinned = np.flatnonzero(map_model.features.rows == state["row"]).tolist()
+    rows = {*map_model.graph.drawn.tolist(), scene["startRow"], *pinned}
+    questions = {f"detail {row}": {"row": row} for row in rows} | (
+        {"detail query": {"at": list(query)}} if query else {}
     )
     for name, question in questions.items():
         try:
-            found[name] = protocol.card(board, question)
+            found[name] = protocol.neighbor_detail(map_model, question)
         except InputError as error:
             found[name] = {"problem": str(error), "position": question.get("at")}
-    others = np.ones(len(board.positions), bool)
+    others = np.ones(len(map_model.positions), bool)
     others[[*rows, *(row for name in questions for row in found[name].get("rows", ()))]] = False
     found["overview"] |= {  # No trace of rows that the file never shows.
         "positions": np.where(others[:, None], 0, scene["positions"]),
         "style": np.where(others, 0, scene["style"]),
     }
     if scene["hasRegions"]:
-        for k in scene["reaches"]:
-            found[f"regions {k}"] = protocol.regions(board, _wide_view(board) | {"k": k})
+        for k in scene["gridKs"]:
+            found[f"regions {k}"] = protocol.regions(
+                map_model, _wide_view(map_model, map_model.positions) | {"k": k}
+            )
+            if state["zoom"]:
+                zoomed = _wide_view(map_model, np.reshape(state["zoom"], (2, 2)))
+                found[f"zoomed regions {k}"] = protocol.regions(map_model, zoomed | {"k": k})
     return found
 
 
-def _wide_view(board: MapModel) -> dict[str, Any]:
-    """A box that fills a window of any usual shape around the data."""
-    low, high, units = board.positions.min(axis=0), board.positions.max(axis=0), board.plane.units
+def _wide_view(map_model: MapModel, places: np.ndarray) -> dict[str, Any]:
+    """A box that fills a window of any usual shape around these places."""
+    low, high, units = places.min(axis=0), places.max(axis=0), map_model.plane.units
     spans = np.where(high > low, high - low, units) / units
-    if len(board.plane.columns) == 2:
+    if len(map_model.plane.columns) == 2:
         spans = np.maximum(spans, spans[::-1] * [1.9, 1])
-    reach = 0.6 * spans * units
+    half = 0.6 * spans * units
     width, height = np.maximum(1200 * spans / spans.max(), 1).astype(int).tolist()
     return {
-        "low": ((low + high) / 2 - reach).tolist(),
-        "high": ((low + high) / 2 + reach).tolist(),
+        "low": ((low + high) / 2 - half).tolist(),
+        "high": ((low + high) / 2 + half).tolist(),
         "width": width,
         "height": height,
     }

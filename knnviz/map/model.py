@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from knnviz.engine.norms import minkowski
 from knnviz.engine.search import lists
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
-from knnviz.workspace.cache import Store
+from knnviz.workspace.cache import Key, Store
 
 MOST_DRAWN = 100_000
 _MOST_LINKS = 5_000_000
@@ -31,18 +30,26 @@ _grids = Store(256 * 2**20)
 class Graph:
     """The rows that are drawn and their neighbours among all rows, searched a page at a time when asked for."""
 
-    def __init__(self, model: Model, features: Features, max_k: int, most_drawn: int = MOST_DRAWN) -> None:
+    def __init__(
+        self,
+        model: Model,
+        features: Features,
+        max_k: int,
+        most_drawn: int = MOST_DRAWN,
+        first: np.ndarray | None = None,
+    ) -> None:
+        """Where not all rows can be drawn, those marked in `first` are preferred."""
         self.model, self.features, self.token = model, features, secrets.token_urlsafe()
         self.k = min(max_k, len(model.rows) - 1)
-        most = max(2000, model.index.affordable(_LINK_SECONDS, max_k))
+        affordable = max(2000, model.index.affordable(_LINK_SECONDS, max_k))
         # In random order, so that no class is buried under a later one.
-        self.drawn = np.random.default_rng(SEED).permutation(len(features))[
-            : min(most, most_drawn, _MOST_LINKS // max_k)
-        ]
+        order = np.random.default_rng(SEED).permutation(len(features))
+        if first is not None:
+            order = order[np.argsort(~first[order], kind="stable")]
+        self.drawn = order[: min(affordable, most_drawn, _MOST_LINKS // max_k)]
         self.page_size = model.index.batch_size(max_k, _PAGE_SECONDS)
         self.page_count = -(-len(self.drawn) // self.page_size) if self.k else 0
         self._pages: dict[int, NeighborLists] = {}
-        self._owner = _grids.owned_by(self)
 
     @property
     def nbytes(self) -> int:
@@ -65,12 +72,24 @@ class Graph:
         return self.model.search(self.features.take(np.array([row])), k, own=np.array([row]))
 
     def of_grid(self, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
-        key = plane.columns, xs.tobytes(), ys.tobytes(), k
-        return _grids.get((self._owner, key), lambda: search_grid(self.model, plane, xs, ys, k))
+        key = Key(_grids.key_of(self), plane.columns, xs.tobytes(), ys.tobytes(), k)
+        return _grids.get(key, lambda: search_grid(self.model, plane, xs, ys, k))
+
+
+@dataclass(frozen=True)
+class CurvePanel:
+    """The curve beside the map, or why there is none."""
+
+    figure: str | None = None  # Plotly's JSON
+    readings: tuple[str, ...] = ()  # one for each k
+    note: str = ""
+    problem: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class MapModel:
+    """Rows are positions in the table. People see their numbers, which `features.rows` holds."""
+
     data: Dataset
     target: Target | None  # with the test set hidden
     test_rows: np.ndarray
@@ -78,9 +97,8 @@ class MapModel:
     plane: Plane
     weights: str
     max_k: int
-    frame: str  # the zoom is kept while this stays the same
     title: str
-    curve: dict[str, Any]
+    curve: CurvePanel
     token: str = field(default_factory=secrets.token_urlsafe)
 
     @property
@@ -118,5 +136,4 @@ class EmptyMapModel:
     """A sketch before its first point."""
 
     titles: list[str]
-    frame: str
     token: str = field(default_factory=secrets.token_urlsafe)

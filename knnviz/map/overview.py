@@ -1,4 +1,4 @@
-"""What the browser needs to draw a board's points."""
+"""What the browser needs to draw a map's points."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from knnviz.data.cells import rounded
 from knnviz.engine.search.index import distinct_rows
 from knnviz.errors import counted
 from knnviz.figures import theme
-from knnviz.map.model import EmptyMapModel, MapModel
+from knnviz.map.model import CurvePanel, EmptyMapModel, MapModel
 from knnviz.map.neighbor_detail import table_columns
 from knnviz.map.styles import row_styles, value_range
 
@@ -19,80 +19,81 @@ _FINE_K = 25
 _MOST_NUMBERED = 15
 
 
-def overview(board: MapModel) -> dict[str, Any]:
-    plane, graph, positions = board.plane, board.graph, board.positions
-    styles, numbers = row_styles(board)
-    titles = [plane.titles[0], str(board.data.target) if board.plots_target else plane.titles[1]]
-    start, regression = first_query(positions, board.target), board.data.task == "regression"
-    return empty_overview(EmptyMapModel(titles, board.frame)) | {
+def overview(map_model: MapModel) -> dict[str, Any]:
+    plane, graph, positions = map_model.plane, map_model.graph, map_model.positions
+    styles, numbers = row_styles(map_model)
+    row_numbers = map_model.features.rows  # Ascending, and sent only if some are left out.
+    titles = [plane.titles[0], str(map_model.data.target) if map_model.plots_target else plane.titles[1]]
+    start, regression = first_query(positions, map_model.target), map_model.data.task == "regression"
+    return empty_overview(EmptyMapModel(titles)) | {
         "units": plane.units.tolist(),
         "bounds": [positions.min(axis=0).tolist(), positions.max(axis=0).tolist()],
         "oneColumn": len(plane.columns) == 1,
-        "plotsTarget": board.plots_target,
-        "hasRegions": plane.shows_all_features and board.target is not None,
-        "shape": _shape(board) if plane.shows_all_features else None,
-        "canQuery": bool(board.features.numbers.shape[1]),
+        "plotsTarget": map_model.plots_target,
+        "hasRegions": plane.shows_all_features and map_model.target is not None,
+        "shape": _shape(map_model) if plane.shows_all_features else None,
+        "canQuery": bool(map_model.features.numbers.shape[1]),
         # Where the picture leaves columns out, a real row makes a better start than a made-up query.
         "start": start if plane.shows_all_features else None,
         "startRow": int(np.hypot(*((positions - start) / plane.units).T).argmin()),
-        "numbered": len(positions) <= _MOST_NUMBERED and not board.data.identifier,
+        "numbered": len(positions) <= _MOST_NUMBERED and not map_model.data.identifier,
+        "rowNumbers": None if row_numbers[-1] == len(row_numbers) - 1 else row_numbers.astype(np.int32),
         "styles": styles,
-        "scale": [board.data.target, *map(rounded, value_range(board))] if regression else None,
-        "target": board.data.target,
-        "title": board.title,
-        "columns": table_columns(board),
-        "maxK": board.max_k,
-        "reaches": sorted({min(_FINE_K, board.max_k), board.max_k}),
+        "scale": [map_model.data.target, *map(rounded, value_range(map_model))] if regression else None,
+        "target": map_model.data.target,
+        "title": map_model.title,
+        "columns": table_columns(map_model),
+        "maxK": map_model.max_k,
+        "gridKs": sorted({min(_FINE_K, map_model.max_k), map_model.max_k}),
         "graph": {"token": graph.token, "k": graph.k, "pageSize": graph.page_size, "pages": graph.page_count},
-        "curve": board.curve,
-        "notes": _notes(board),
+        "curve": vars(map_model.curve),
+        "notes": _notes(map_model),
         "positions": positions,
         "style": numbers,
         "drawn": graph.drawn.astype(np.int32),
     }
 
 
-def empty_overview(board: EmptyMapModel) -> dict[str, Any]:
+def empty_overview(map_model: EmptyMapModel) -> dict[str, Any]:
     axis = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
     nothing: dict[str, Any] = {
         name: [] for name in ("styles", "columns", "notes", "positions", "style", "drawn")
     }
     return nothing | {
-        "frame": board.frame,
-        "axes": [theme.titled(title, **axis) for title in board.titles],
+        "axes": [theme.titled(title, **axis) for title in map_model.titles],
         "units": [1, 1],
         "target": None,
         "maxK": 1,
         "graph": {"pages": 0},
-        "curve": {"problem": ""},
+        "curve": vars(CurvePanel(problem="")),
     }
 
 
-def _shape(board: MapModel) -> dict[str, Any] | None:
-    if board.model.preprocessor.distance.metric == "cosine":
+def _shape(map_model: MapModel) -> dict[str, Any] | None:
+    if map_model.model.preprocessor.distance.metric == "cosine":
         return (
-            {"apex": board.model.preprocessor.scaler.centre[list(board.plane.columns)].tolist()}
-            if len(board.plane.columns) == 2
+            {"apex": map_model.model.preprocessor.scaler.centre[list(map_model.plane.columns)].tolist()}
+            if len(map_model.plane.columns) == 2
             else None
         )
-    ball = unit_ball(board.plane, board.positions)
+    ball = unit_ball(map_model.plane, map_model.positions)
     return None if ball is None else {"ball": ball.tolist()}
 
 
-def _notes(board: MapModel) -> list[str]:
-    notes, rows, drawn = [], len(board.features), len(board.graph.drawn)
-    if not board.plane.shows_all_features:
-        columns = counted(len(board.features.schema.names), "column")
+def _notes(map_model: MapModel) -> list[str]:
+    notes, rows, drawn = [], len(map_model.features), len(map_model.graph.drawn)
+    if not map_model.plane.shows_all_features:
+        columns = counted(len(map_model.features.schema.names), "column")
         notes.append(f"Distance uses {columns}, so near on screen need not be near.")
     if drawn < rows:
-        notes.append(f"A random {drawn:,} of {rows:,} rows are drawn; neighbours come from all.")
-    places = len(distinct_rows(board.positions[board.graph.drawn])[0])
+        notes.append(f"A sample of {drawn:,} of the {rows:,} rows is drawn; neighbours come from all.")
+    places = len(distinct_rows(map_model.positions[map_model.graph.drawn])[0])
     if places < 0.7 * drawn:
         notes.append(f"Markers hide one another: {drawn:,} rows stand on {counted(places, 'spot')}.")
-    if gaps := int(np.isnan(board.features.numbers[:, board.plane.columns]).any(axis=1).sum()):
+    if gaps := int(np.isnan(map_model.features.numbers[:, map_model.plane.columns]).any(axis=1).sum()):
         notes.append(f"Gaps put {counted(gaps, 'row')} at a column's median.")
-    if board.plots_target and board.data.y.hasnans:  # type: ignore[union-attr]
+    if map_model.plots_target and map_model.data.y.hasnans:  # type: ignore[union-attr]
         notes.append("Rows with no target are drawn at its mean.")
-    if board.curve.get("note"):
-        notes.append(board.curve["note"])
+    if map_model.curve.note:
+        notes.append(map_model.curve.note)
     return notes

@@ -1,4 +1,4 @@
-"""The questions that the browser may ask about a board."""
+"""The questions that the browser may ask about a map."""
 
 import json
 import zlib
@@ -10,7 +10,7 @@ import numpy as np
 from knnviz.analysis.regions import vote_on_grid
 from knnviz.errors import InputError
 from knnviz.map.model import EmptyMapModel, MapModel
-from knnviz.map.neighbor_detail import query_card, row_card
+from knnviz.map.neighbor_detail import query_detail, row_detail
 from knnviz.map.overview import empty_overview, overview
 from knnviz.map.styles import style_of
 from knnviz.map.wire import pack
@@ -26,25 +26,25 @@ _MOST_SHARED = 8
 _UNREADABLE = "The map asked something that cannot be answered. Reload the page."
 
 
-def answer(board: MapModel | EmptyMapModel, body: bytes) -> tuple[bytes, str]:
+def answer(map_model: MapModel | EmptyMapModel, body: bytes) -> tuple[bytes, str]:
     """The packed answer to a JSON question, and its content encoding."""
-    if isinstance(board, EmptyMapModel):
-        return pack(empty_overview(board)), "identity"
+    if isinstance(map_model, EmptyMapModel):
+        return pack(empty_overview(map_model)), "identity"
     try:
         question = json.loads(body)
         ask = _QUESTIONS[question["ask"]]
     except (ValueError, KeyError, TypeError):
         raise InputError(_UNREADABLE) from None
     if ask is not regions:
-        return pack(ask(board, question)), "identity"
+        return pack(ask(map_model, question)), "identity"
     _in_hand.append(None)
     try:
-        return zlib.compress(pack(regions(board, question)), 1), "deflate"
+        return zlib.compress(pack(regions(map_model, question)), 1), "deflate"
     finally:
         _in_hand.pop()
 
 
-def _whole(question: Answer, name: str, low: int, high: int) -> int:
+def _integer(question: Answer, name: str, low: int, high: int) -> int:
     value = question.get(name)
     if not isinstance(value, int) or not low <= value <= high:
         raise InputError(_UNREADABLE)
@@ -60,45 +60,51 @@ def _point(question: Answer, name: str) -> np.ndarray:
     return np.array(value, float)
 
 
-def card(board: MapModel, question: Answer) -> Answer:
+def neighbor_detail(map_model: MapModel, question: Answer) -> Answer:
     if "row" in question:
-        return row_card(board, _whole(question, "row", 0, len(board.features) - 1))
-    return query_card(board, _point(question, "at"))
+        return row_detail(map_model, _integer(question, "row", 0, len(map_model.features) - 1))
+    return query_detail(map_model, _point(question, "at"))
 
 
-def links(board: MapModel, question: Answer) -> Answer:
-    found = board.graph.page(_whole(question, "page", 0, board.graph.page_count - 1))
-    return {"rows": board.model.rows[found.rows].astype(np.int32), "tied": found.tied.view(np.uint8)}
+def links(map_model: MapModel, question: Answer) -> Answer:
+    found = map_model.graph.page(_integer(question, "page", 0, map_model.graph.page_count - 1))
+    return {"rows": map_model.model.rows[found.rows].astype(np.int32), "tied": found.tied.view(np.uint8)}
 
 
-def regions(board: MapModel, question: Answer) -> Answer:
+def regions(map_model: MapModel, question: Answer) -> Answer:
     """Predictions for every k up to the one asked, on a grid over the view that is as fine as time allows."""
-    if not board.plane.shows_all_features or board.target is None:
+    if not map_model.plane.shows_all_features or map_model.target is None:
         raise InputError(_UNREADABLE)
-    k, low, high = _whole(question, "k", 1, board.max_k), _point(question, "low"), _point(question, "high")
-    width, height = (_whole(question, name, 1, 20_000) for name in ("width", "height"))
-    cells = min(_REGION_BUDGET // k, _MOST_CELLS, board.model.index.affordable(0.25, k))
+    k, low, high = (
+        _integer(question, "k", 1, map_model.max_k),
+        _point(question, "low"),
+        _point(question, "high"),
+    )
+    width, height = (_integer(question, name, 1, 20_000) for name in ("width", "height"))
+    cells = min(_REGION_BUDGET // k, _MOST_CELLS, map_model.model.index.affordable(0.25, k))
     cells = max(cells // max(1, min(len(_in_hand), _MOST_SHARED)), 4)
     coarseness = max(1, (width * height / cells) ** 0.5)
     counts = (
-        (min(width, cells), 1) if len(board.plane.columns) == 1 else (width / coarseness, height / coarseness)
+        (min(width, cells), 1)
+        if len(map_model.plane.columns) == 1
+        else (width / coarseness, height / coarseness)
     )
     # An even number of cell centres keeps off the middle of the view, where cosine may have no direction.
     sizes = [2 * int(count / 2) or 1 for count in counts]
     xs, ys = (low[i] + (np.arange(size) + 0.5) / size * (high[i] - low[i]) for i, size in enumerate(sizes))
-    searches = board.graph.of_grid(board.plane, xs, ys[::-1], k)
-    grid = vote_on_grid(searches, board.model.target, board.weights, len(xs))
+    searches = map_model.graph.of_grid(map_model.plane, xs, ys[::-1], k)
+    grid = vote_on_grid(searches, map_model.model.target, map_model.weights, len(xs))
     drawn = (
         {"fit": np.ascontiguousarray(grid)}
-        if board.plots_target
-        else {"styles": style_of(board, grid).astype(np.uint16)}
+        if map_model.plots_target
+        else {"styles": style_of(map_model, grid).astype(np.uint16)}
     )
     return drawn | {"width": len(xs), "height": len(ys), "k": k, "low": low.tolist(), "high": high.tolist()}
 
 
-def find(board: MapModel, question: Answer) -> Answer:
+def find(map_model: MapModel, question: Answer) -> Answer:
     """The row with this identifier, or else whose identifier contains the text, or else with this number."""
-    text, data = str(question.get("text", "")).strip(), board.data
+    text, data = str(question.get("text", "")).strip(), map_model.data
     number = text.casefold().removeprefix("row").strip()
     if data.identifier:
         names = data.table[data.identifier].astype("str").str.removesuffix(".0")
@@ -110,15 +116,19 @@ def find(board: MapModel, question: Answer) -> Answer:
         ):
             if match.any():
                 return {"row": int(match.argmax())}
-    if number.isdecimal() and len(number) < 10 and int(number) < len(data.table):
-        return {"row": int(number)}
+    numbers = data.table.index
+    if number.isdecimal() and len(number) < 10 and int(number) in numbers:
+        return {"row": int(numbers.get_loc(int(number)))}
     by_name = f"part of a {data.identifier}, or " if data.identifier else ""
-    raise InputError(f"No row matches {text!r}. Type {by_name}a row number from 0 to {len(data.table) - 1}.")
+    left_out = " Rows that a change leaves out cannot be found." if numbers[-1] >= len(numbers) else ""
+    raise InputError(
+        f"No row matches {text!r}. Type {by_name}a row number from {numbers[0]} to {numbers[-1]}.{left_out}"
+    )
 
 
 _QUESTIONS: dict[str, Callable[[MapModel, Answer], Answer]] = {
-    "overview": lambda board, _: overview(board),
-    "card": card,
+    "overview": lambda map_model, _: overview(map_model),
+    "detail": neighbor_detail,
     "links": links,
     "regions": regions,
     "find": find,

@@ -1,4 +1,4 @@
-"""A card's words. Each function gives one text for every k."""
+"""The words about a selection's neighbours. Each function gives one text for every k."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -35,7 +35,7 @@ def means(predicted: np.ndarray, target: str, weights: str) -> list[str]:
     ]
 
 
-def reach(found: NeighborLists) -> list[str]:
+def distances(found: NeighborLists) -> list[str]:
     distances = found.distances[0].tolist()
     return [
         f"The {i + 1} nearest are within {d:.4g}" if i else f"The nearest is at {d:.4g}"

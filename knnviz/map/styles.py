@@ -16,39 +16,39 @@ _RAMP = [
 ]
 
 
-def style_of(board: MapModel, predicted: np.ndarray) -> np.ndarray:
+def style_of(map_model: MapModel, predicted: np.ndarray) -> np.ndarray:
     """The style of each class number, or of each value of a regression target."""
-    if board.data.task == "classification":
+    if map_model.data.task == "classification":
         return predicted.astype(np.int32)
-    low, high = value_range(board)
+    low, high = value_range(map_model)
     return np.rint(np.clip((predicted - low) / ((high - low) or 1), 0, 1) * (_STEPS - 1)).astype(np.int32)
 
 
-def value_range(board: MapModel) -> tuple[float, float]:
-    values = board.model.target.values
+def value_range(map_model: MapModel) -> tuple[float, float]:
+    values = map_model.model.target.values
     return float(values.min()), float(values.max())
 
 
-def row_styles(board: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
+def row_styles(map_model: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
     """The styles, of which those with a label go in the legend, and the number of each row's."""
-    target = board.target
+    target = map_model.target
     if target is None:
-        styles, numbers = [_style(None, theme.ACCENT)], np.zeros(len(board.features), np.int32)
+        styles, numbers = [_style(None, theme.ACCENT)], np.zeros(len(map_model.features), np.int32)
     elif target.labels is None:
-        styles, numbers = [_style(None, colour) for colour in _RAMP], style_of(board, target.truth)
+        styles, numbers = [_style(None, colour) for colour in _RAMP], style_of(map_model, target.truth)
     else:
         styles = [
             _style(cell_text(label), theme.colour(i), theme.symbol(i))
             for i, label in enumerate(target.labels)
         ]
-        numbers = style_of(board, target.truth)
+        numbers = style_of(map_model, target.truth)
     unknown = (
-        np.setdiff1d(np.flatnonzero(target.classes < 0), board.test_rows) if target else np.empty(0, int)
+        np.setdiff1d(np.flatnonzero(target.classes < 0), map_model.test_rows) if target else np.empty(0, int)
     )
     for rows, label, symbol in (
         (unknown, "No target", "circle"),
-        (board.test_rows, "Test set", "circle-open"),
-        (board.model.outliers, "Outliers left out", "square-open"),
+        (map_model.test_rows, "Test set", "circle-open"),
+        (map_model.model.outliers, "Outliers left out", "square-open"),
     ):
         if len(rows):
             numbers[rows] = len(styles)

@@ -1,4 +1,4 @@
-"""The format in which answers travel. `assets/wire.js` reads it."""
+"""The format in which answers travel. `js/wire.js` reads it."""
 
 import json
 from typing import Any

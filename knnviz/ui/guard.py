@@ -9,10 +9,7 @@ import streamlit as st
 from knnviz.errors import FAULT, OUT_OF_MEMORY, InputError
 from knnviz.ui import state
 from knnviz.ui.widgets import words
-
-
-class LongWork(InputError):
-    """Work that is past the budget and cannot be sampled, so the visitor is asked first."""
+from knnviz.workspace.scene import LongWork
 
 
 @contextmanager

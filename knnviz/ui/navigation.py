@@ -5,11 +5,12 @@ from importlib import import_module
 
 import streamlit as st
 
-from knnviz.ui import link, sidebar
+from knnviz.ui import sidebar, state
 from knnviz.ui.guard import guarded
 from knnviz.ui.widgets import progress, words
+from knnviz.ui.widgets.component import rerun_on_request
 
-# Each page's module in `views`, and its title.
+# Each page's module in `pages`, and its title.
 _PAGES = {
     "explore": "Explore",
     "data": "Data",
@@ -22,22 +23,35 @@ _PAGES = {
 def run() -> None:
     progress.reserve_place()
     with guarded():
-        link.read_once()
-    pages = st.session_state.pages = {
-        name: st.Page(
-            partial(show, name), title=title, url_path=name.replace("_", "-"), default=name == "explore"
-        )
-        for name, title in _PAGES.items()
-    }
-    with guarded():
-        st.navigation(list(pages.values()), position="top").run()
+        st.navigation([page(name) for name in _PAGES], position="top").run()
+
+
+def page(name: str) -> st.Page:
+    return st.Page(
+        partial(show, name), title=_PAGES[name], url_path=name.replace("_", "-"), default=name == "explore"
+    )
 
 
 def show(name: str) -> None:
     st.session_state.page = name
-    if name != "learn":  # The lessons bring their own data.
+    has_data = name != "learn"  # The lessons bring their own.
+    state.begin(has_data=has_data)
+    if has_data:
         with st.sidebar:
             sidebar.render()
-        link.write()
-    words.show_messages()
-    import_module(f"knnviz.ui.pages.{name}").render()
+    with st.container(key="address"):
+        _address(has_data)
+    # Always one element, so that a message coming or going does not rebuild what stands below it.
+    with st.container(key="messages", gap="xsmall"):
+        for text, failed in state.take_messages():
+            (words.error if failed else words.note)(text)
+    module = "reopen" if has_data and state.session().is_lost else name
+    import_module(f"knnviz.ui.pages.{module}").render()
+
+
+@st.fragment
+@guarded()
+def _address(has_data: bool) -> None:
+    """An edit on the map reruns only this."""
+    rerun_on_request("address")
+    state.write_address(has_data=has_data)

@@ -9,12 +9,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from knnviz.ui.server import privacy, warmup
+from knnviz.ui.server import privacy, visitors, warmup
 from knnviz.ui.server.routes import routes
-from knnviz.ui.widgets.component import mount
+from knnviz.ui.widgets.component import rerun_on_request
 
-__all__ = ["lifespan", "main", "routes"]
+__all__ = ["lifespan", "main", "middleware", "routes"]
 
 _STYLE = Path(__file__).with_name("style.css")
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -22,11 +23,14 @@ _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 _STARTING = "Starting the engine. The very first start also compiles it, which takes a few seconds."
 
 
+middleware = [Middleware(visitors.GiveCookie)]
+
+
 def main() -> None:
     st.set_page_config(page_title="knnviz", page_icon=_ICON, layout="wide", initial_sidebar_state=290)
     st.html(_STYLE)
     with st.container(key="preload"):
-        mount("scripts", {})
+        rerun_on_request("page")
     with st.container(key="starting"), st.spinner(_STARTING):
         warmup.ready.wait()
     from knnviz.ui import navigation

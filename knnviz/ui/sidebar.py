@@ -1,97 +1,89 @@
 """The data and the model: the settings that every page shares."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from knnviz.data.generators import GENERATORS
-from knnviz.ui import sketching, sources, state
-from knnviz.ui.choices import OPTIONS, OWN_TABLE, SKETCH, TEN_POINTS, Choices
-from knnviz.ui.server import privacy
-from knnviz.ui.widgets import controls
+from knnviz.data.sources import Generated
+from knnviz.ui import state
+from knnviz.ui.widgets import changes, controls, uploads, words
+from knnviz.workspace.settings import ModelSettings
 
 
 def render() -> None:
-    choices = state.choices()
-    _data(choices)
-    _model(choices)
-    uploads = st.session_state.get("uploads", 0)
-    st.file_uploader(
-        "Open your own table",
-        key=f"upload_{uploads}",
-        on_change=_open_upload,
-        args=[uploads],
-        help="CSV, TSV, plain text, Excel or Parquet. It stays in memory, and only you see it.",
+    session = state.session()
+    help = "A classic data set, points drawn at random, or your own. Each keeps its changes and settings."
+    key = None if session.is_lost else session.key
+    controls.select(
+        "Data",
+        "data",
+        help,
+        session.workspaces.labels(),
+        key,
+        session.switch_to,
+        index=None if key is None else 0,
     )
-
-
-def _open_upload(uploads: int) -> None:
-    if file := st.session_state[f"upload_{uploads}"]:
-        st.session_state.uploads = uploads + 1  # A new key empties the box for the next file.
-        privacy.release_upload(file.file_id)
-        sources.open_bytes(file.getvalue(), file.name)
-
-
-def _data(choices: Choices) -> None:
-    own = {OWN_TABLE: f"Yours: {table.dataset.name}"} if (table := sources.own_table()) else {}
-    own |= {SKETCH: "Your sketch"} if sketching.kept() else {}
-    help = "A classic data set, or points drawn at random."
-    controls.select("Data", "data", help, own | OPTIONS["data"], change=state.switch_data)
-    if choices.data in GENERATORS:
-        _generator(choices)
+    if session.is_lost:
+        return
+    workspace = session.workspace
+    with st.container(key="applied", gap="xsmall"):
+        if workspace.changes:
+            words.small(f"{changes.summary(state.scene())} See the Data page.")
+        if isinstance(workspace.source, Generated):
+            _generator(workspace.source)
     st.button(
         "Show the ten-point example",
-        on_click=state.start_from,
-        args=[TEN_POINTS],
+        on_click=state.attempt,
+        args=[lambda: session.show_example("Ten-point example")],
         width="stretch",
         help="Ten uniform points, each joined to its two nearest neighbours.",
     )
+    _model(workspace.settings.model)
+    help = "CSV, TSV, plain text, Excel, Parquet or a saved .knnviz file. It stays in memory, and only you see it."
+    uploads.upload_box("Open your own table", "table", state.open_file, help)
+    help = "One .knnviz file with the data as it came, your changes and your settings. Upload it to carry on."
+    uploads.save_button("Save", help, width="stretch")
 
 
-def _generator(choices: Choices) -> None:
+def _generator(source: Generated) -> None:
+    def parameter(name: str) -> dict[str, Any]:
+        def change(value: Any) -> None:
+            now = state.workspace().source  # Another parameter may have changed in the same run.
+            if isinstance(now, Generated):
+                state.replace_source(replace(now, **{name: value}))
+
+        return {"name": name, "value": getattr(source, name), "change": change}
+
     left, right = st.columns(2)
     with left:
-        controls.number("Points", "n", "How many rows to draw.", change=_redraw("n"), step=10)
+        controls.number("Points", help="How many rows to draw.", step=10, **parameter("n"))
     with right:
-        controls.number("Seed", "seed", "The same seed always draws the same points.", change=_redraw("seed"))
+        controls.number("Seed", help="The same seed always draws the same points.", **parameter("seed"))
     left, right = st.columns(2)
-    uniform = choices.data == "uniform"
+    uniform = source.name == "uniform"
     with left:
         help = "The chance that a label is flipped." if uniform else "The standard deviation of the scatter."
-        controls.number("Noise", "noise", help, step=0.05, disabled=uniform and not choices.labelled)
-    if not GENERATORS[choices.data].fixed_dimensions:
+        controls.number(
+            "Noise", help=help, step=0.05, disabled=uniform and not source.labelled, **parameter("noise")
+        )
+    if not GENERATORS[source.name].fixed_dimensions:
         with right:
-            controls.number(
-                "Dimensions", "dimensions", "How many columns to draw.", change=_reshape("dimensions")
-            )
+            controls.number("Dimensions", help="How many columns to draw.", **parameter("dimensions"))
     if uniform:
         help = "Class B where the mean coordinate is over 0.5, and otherwise A."
-        controls.switch("Label the points", "labelled", help, change=_reshape("labelled"))
+        controls.switch("Label the points", help=help, **parameter("labelled"))
 
 
-def _redraw(name: str) -> Callable[[Any], None]:
-    return lambda value: state.update(
-        **{name: value}, row=None
-    )  # The pinned number would name another point.
-
-
-def _reshape(name: str) -> Callable[[Any], None]:
-    def change(value: Any) -> None:
-        st.session_state.pop("edits", None)  # They may name a column that is going.
-        state.update(**{name: value})
-
-    return change
-
-
-def _model(choices: Choices) -> None:
+def _model(model: ModelSettings) -> None:
     help = (
         "How distance is measured. Euclidean is the straight line, Manhattan the sum of differences and Chebyshev "
         "the largest one. Cosine compares directions, Mahalanobis allows for correlation, and Gower suits a mix "
         "of numbers and categories."
     )
     controls.select("Metric", "metric", help)
-    if choices.metric == "minkowski":
+    if model.metric == "minkowski":
         controls.number(
             "Power p", "p", "1 is Manhattan, 2 is Euclidean, and a large p nears Chebyshev.", step=0.5
         )
@@ -99,9 +91,7 @@ def _model(choices: Choices) -> None:
     help = (
         "Puts numeric columns on one scale, so that large units do not dominate. Gower always uses min-max."
     )
-    controls.segments(
-        "Scaling", "scaling", help, value=choices.scaling_used, disabled=choices.metric == "gower"
-    )
+    controls.segments("Scaling", "scaling", help, value=model.scaling_used, disabled=model.metric == "gower")
     help = (
         "Rows in far emptier places than their neighbours do not vote. They are still predicted and scored."
     )

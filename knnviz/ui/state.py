@@ -1,72 +1,117 @@
-"""One visitor's choices, shared by all pages."""
+"""The only application state that Streamlit holds: this window's session, and the messages that wait for it."""
 
-from dataclasses import replace
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from knnviz.data.generators import GENERATORS
-from knnviz.ui.choices import IN_UNLIKE_UNITS, OWN_TABLE, Choices
+from knnviz.data.changes import Change
+from knnviz.data.sources import File, Generated, TableFile
+from knnviz.errors import OUT_OF_MEMORY, InputError
+from knnviz.ui.server import visitors
+from knnviz.ui.widgets.progress import waiting
+from knnviz.workspace.cache import Key, Value
+from knnviz.workspace.record import Workspace
+from knnviz.workspace.scene import Scene
+from knnviz.workspace.serialization import LINK_KEYS
+from knnviz.workspace.session import START, WORK, Edit, OpenWorkspaces, Session
+from knnviz.workspace.settings import Settings
 
-# What names a column or a row, or suits one table only.
-_OF_A_TABLE = (
-    "x",
-    "y",
-    "pca",
-    "row",
-    "query",
-    "links",
-    "scheme",
-    "by",
-    "scoring",
-    "max_k",
-    "every_row",
-    "test",
-)
-# What the map keeps for itself between reruns.
-OF_THE_MAP = ("k", "row", "query", "links")
+# Holds the file named on the command line, which every visitor starts with.
+at_start: Session | None = None
 
 
-def choices() -> Choices:
-    return st.session_state.setdefault("choices", Choices())
+def begin(*, has_data: bool = True) -> None:
+    """Start a new window from its address. A page without data of its own goes on with what was last open."""
+    if "session" in st.session_state:
+        return
+    new = Session(visitors.workspaces_of(st.context.cookies, OpenWorkspaces))
+    if at_start is not None:
+        new.workspaces.by_key.setdefault(START, at_start.workspace)
+        new.cache.latest = {f"at start {slot}": result for slot, result in at_start.cache.latest.items()}
+    address, notes = st.query_params.to_dict(), []
+    if has_data or WORK in address or new.workspaces.last_key is None:
+        notes = new.arrive(address)
+    else:
+        new.switch_to(new.workspaces.last_key)
+    visitors.SESSIONS[new.token] = st.session_state.session = new
+    if has_data and not (notes or new.is_lost):
+        st.session_state.arrival = address, new.address(), weakref.ref(new.workspace)
+    for note in notes:
+        tell(note)
 
 
-def revision() -> int:
-    """Goes up whenever Python changes what the map keeps, so that the map knows to follow."""
-    return st.session_state.get("revision", 0)
+def write_address(*, has_data: bool = True) -> None:
+    """Keep the address such that a reload, or a link if the data is public, brings the window back."""
+    now, ours = st.query_params.to_dict(), session().address()
+    came_with, meant, first = st.session_state.get("arrival", (None, None, None))
+    if (now, ours) == (came_with, meant) and (WORK not in ours or first() is workspace()):
+        return  # It means the same, and writing it out would leave an entry in the history.
+    if not has_data and WORK not in ours:
+        ours = {}
+    wanted = ours | {name: value for name, value in now.items() if name not in (*LINK_KEYS, "v", WORK)}
+    if wanted != now:
+        st.query_params.from_dict(wanted)
 
 
-def update(**changes: Any) -> None:
-    if any(name in changes for name in OF_THE_MAP):
-        st.session_state.revision = revision() + 1
-    follow_map(**changes)
+def session() -> Session:
+    return st.session_state.session
 
 
-def follow_map(**changes: Any) -> None:
-    """Record changes that the map already shows."""
-    st.session_state.choices = replace(choices(), **changes)
+def workspace() -> Workspace:
+    return session().workspace
 
 
-def start_from(preset: Choices) -> None:
-    st.session_state.pop("edits", None)
-    update(**vars(preset))
+def settings() -> Settings:
+    return workspace().settings
 
 
-def starting_choices(data: str) -> dict[str, Any]:
-    """The choices that change along with the data."""
-    whole = data in ("digits", OWN_TABLE)
-    return {name: getattr(Choices, name) for name in _OF_A_TABLE} | {
-        "data": data,
-        "scaling": "standard" if data in IN_UNLIKE_UNITS else "none",
-        "columns": "all" if whole else "plotted",
-        "pca": data == "digits",
-        "noise": GENERATORS[data].noise if data in GENERATORS else Choices.noise,
-    }
+def scene() -> Scene:
+    return session().scene(waiting)
 
 
-def switch_data(data: str) -> None:
-    st.session_state.pop("edits", None)
-    st.session_state.pop("unread", None)
-    if choices().n < 30:  # Left over from the ten-point example, and too few to show a shape.
-        update(n=Choices.n, labelled=True)
-    update(**starting_choices(data))
+def remember(name: str, key: Any, compute: Callable[[], Value]) -> Value:
+    """For results that need no workspace, such as the lessons'. `compute` must depend on `key` alone."""
+    return session().cache.get(name, Key(name, key), compute)
+
+
+def edit(edit: Edit) -> None:
+    attempt(lambda: session().edit(edit))
+
+
+def update(**values: Any) -> None:
+    edit(lambda workspace: workspace.with_settings(**values))
+
+
+def make(change: Change) -> None:
+    edit(lambda workspace: workspace.with_change(change))
+
+
+def open_file(file: File | TableFile) -> None:
+    with st.spinner("Reading the table"):
+        attempt(lambda: session().open_file(file), f"{file.name} was not opened.")
+
+
+def replace_source(source: TableFile | Generated) -> None:
+    attempt(lambda: session().replace_source(source))
+
+
+def attempt(action: Callable[[], list[str] | None], outcome: str = "That change was not made.") -> None:
+    """Do something to the session, and tell of the notes that it returns, or of why it failed."""
+    try:
+        for note in action() or ():
+            tell(note)
+    except InputError as error:
+        tell(f"{outcome} {error}", failed=True)
+    except MemoryError:
+        tell(f"{outcome} {OUT_OF_MEMORY}", failed=True)
+
+
+def tell(text: str, *, failed: bool = False) -> None:
+    """Keep a message, from a callback for example, for the top of the page."""
+    st.session_state.setdefault("messages", []).append((text, failed))
+
+
+def take_messages() -> list[tuple[str, bool]]:
+    return st.session_state.pop("messages", [])

@@ -1,50 +1,83 @@
-"""Results kept between reruns: keyed on full content, bounded in bytes, and private where the data is."""
+"""Results kept between runs: bounded in bytes, and gone as soon as the private data that they came from is."""
 
 import threading
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache
 
 Value = TypeVar("Value")
 MOST_BYTES = 512 * 2**20
 
 
+class Key:
+    """What a result was computed from. It inherits the owners of any keys among its parts."""
+
+    def __init__(self, *parts: Hashable) -> None:
+        self.parts = parts
+        self.owners: frozenset[object] = frozenset().union(
+            *(part.owners for part in parts if isinstance(part, Key))
+        )
+        self._hash = hash(parts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Key) and self._hash == other._hash and self.parts == other.parts
+
+
 class Store:
-    """Forgets the least recently used entries once it is over its size. A key is (owner, anything)."""
+    """Forgets the least recently used results once it is over its size."""
 
     def __init__(self, most_bytes: int) -> None:
-        self._most_bytes, self._lock = most_bytes, threading.RLock()
-        self._entries: OrderedDict[tuple[object, Hashable], tuple[Any, int]] = OrderedDict()
-        self.size = 0
+        self._results: LRUCache[Key, tuple[Any, int]] = LRUCache(most_bytes, lambda entry: entry[1])
+        self._owners: weakref.WeakKeyDictionary[object, Key] = weakref.WeakKeyDictionary()
+        self._departed: list[object] = []
+        self._lock = threading.Lock()
 
-    def get(self, key: tuple[object, Hashable], compute: Callable[[], Value]) -> Value:
-        with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-                return self._entries[key][0]
-        value = compute()
-        size = size_of(value, set())
-        with self._lock:
-            if size <= self._most_bytes and key not in self._entries:
-                self._entries[key] = value, size
-                self.size += size
-            while self.size > self._most_bytes:
-                self.size -= self._entries.popitem(last=False)[1][1]
-        return value
+    @property
+    def size(self) -> float:
+        return self._results.currsize
 
-    def owned_by(self, holder: object) -> object:
-        """An owner whose entries go when `holder` does."""
-        weakref.finalize(holder, self._forget, owner := object())
-        return owner
+    def get(self, key: Key, compute: Callable[[], Value]) -> Value:
+        with self._lock:
+            entry = self._results.get(key)
+        if entry is None:
+            value = compute()
+            entry = value, size_of(value, set())
+            if entry[1] <= self._results.maxsize:
+                with self._lock:
+                    entry = self._results.setdefault(key, entry)
+        self._sweep()
+        return entry[0]
+
+    def key_of(self, holder: object) -> Key:
+        """A key that stands for an object without keeping it alive. Results under it go when the object does."""
+        with self._lock:
+            if holder not in self._owners:
+                owner = object()
+                self._owners[holder] = key = Key(owner)
+                key.owners = frozenset([owner])
+                weakref.finalize(holder, self._forget, owner)
+            return self._owners[holder]
 
     def _forget(self, owner: object) -> None:
-        with self._lock:
-            for key in [key for key in list(self._entries) if key[0] is owner]:
-                self.size -= self._entries.pop(key)[1]
+        self._departed.append(owner)
+        self._sweep()
+
+    def _sweep(self) -> None:
+        """The garbage collector may call this while the store is in use. Its user then sweeps afterwards."""
+        while self._departed and self._lock.acquire(blocking=False):
+            try:
+                departed = {self._departed.pop() for _ in range(len(self._departed))}
+                for key in [key for key in self._results if key.owners & departed]:
+                    del self._results[key]
+            finally:
+                self._lock.release()
 
 
 def size_of(value: Any, seen: set[int]) -> int:
@@ -60,7 +93,25 @@ def size_of(value: Any, seen: set[int]) -> int:
         return len(value)
     if hasattr(value, "nbytes"):
         return value.nbytes
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple | list) else None
-    return 100 + sum(
-        size_of(part, seen) for part in (getattr(value, "__dict__", {}).values() if parts is None else parts)
-    )
+    if isinstance(value, tuple | list):
+        parts = value
+    else:
+        parts = list((value if isinstance(value, dict) else getattr(value, "__dict__", {})).values())
+    return 100 + sum(size_of(part, seen) for part in parts)
+
+
+SHARED = Store(MOST_BYTES)
+
+
+class Cache:
+    """One person's way into a store. The latest result in each slot stays, whatever the store forgets."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self.store = store or SHARED
+        self.latest: dict[str, tuple[Key, Any]] = {}
+
+    def get(self, slot: str, key: Key, compute: Callable[[], Value]) -> Value:
+        """The result of `compute`, which must depend on `key` alone."""
+        entry = next((entry for entry in list(self.latest.values()) if entry[0] == key), None)
+        self.latest[slot] = entry = entry or (key, self.store.get(key, compute))
+        return entry[1]

@@ -6,7 +6,6 @@ from pandas.testing import assert_frame_equal
 
 import knnviz as kv
 from benchmarks.inspection import flip
-from knnviz.analysis.inspection.cleaning import Blank, Drop, Exclude, Relabel, cleaned
 from knnviz.engine.metrics import METRICS
 
 WINE = kv.load("wine")
@@ -220,14 +219,6 @@ def test_the_figure_marks_findings_and_keeps_text_as_text():
     table = pd.DataFrame(np.r_[X, [[40, 0, 0]]], [f"<b>{i}" for i in range(61)])
     marks = kv.plot(kv.inspect(table)).data[-1]
     assert (marks.name, list(marks.customdata)) == ("Outliers", ["&lt;b&gt;60"])
-
-
-def test_cleaning_keeps_row_numbers_and_leaves_the_original():
-    table = pd.DataFrame({"a": [1, -999, 3], "b": [0, 0, 0], "y": [5, 6, 7]})
-    original = table.copy()
-    steps = (Exclude((0,)), Relabel("y", (2,), (7.5,)), Blank("a", -999), Drop("b"))
-    assert_frame_equal(cleaned(table, steps), pd.DataFrame({"a": [np.nan, 3], "y": [6, 7.5]}, [1, 2]))
-    assert_frame_equal(table, original)
 
 
 def test_labels_are_not_doubted_among_many_tiny_classes():

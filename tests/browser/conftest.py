@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.browser.driving import CHROMIUM_FLAGS, Explore, serving
+from tests.browser.driving import CHROMIUM_FLAGS, Explore, require_no_faults, serving
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +34,7 @@ def server(browser):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a path as a new visitor. A script error, or a request to another host, fails the test."""
+    """Opens a path as a new visitor. A fault on either side, or a request to another host, fails the test."""
     contexts, faults = [], []
 
     def open_page(path="", size=(1366, 768), at=server, **options):
@@ -51,6 +51,7 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert not faults
+    require_no_faults()
 
 
 @pytest.fixture

@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
@@ -13,19 +15,40 @@ CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update
 expect.set_options(timeout=30_000)
 
 
+# What each running server has written to its terminal.
+_LOGS = []
+
+
+def require_no_faults():
+    """A page turns a fault into a sentence and carries on, so only the server's log shows every one."""
+    written = "".join(log.read() for log in _LOGS)
+    assert "Traceback" not in written, written
+
+
 @contextmanager
 def running(command, **options):
     """Yields a server's process and the address that it prints."""
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **{"cwd": ROOT} | options)
-    try:
-        found = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)))
-        yield process, found[0].rstrip("/") + "/"
-    finally:
-        process.terminate()
+    with (
+        TemporaryDirectory() as folder,
+        (path := Path(folder, "log")).open("w") as errors,
+        path.open() as log,
+    ):
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=errors, text=True, **{"cwd": ROOT} | options
+        )
+        _LOGS.append(log)
         try:
-            process.wait(10)
-        except subprocess.TimeoutExpired:
-            process.kill()
+            found = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)), None)
+            assert found, log.read()
+            yield process, found[0].rstrip("/") + "/"
+            require_no_faults()
+        finally:
+            _LOGS.remove(log)
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
 
 
 @contextmanager
@@ -33,6 +56,14 @@ def serving(*arguments, **options):
     command = [sys.executable, "-m", "knnviz.cli", "--port", "0", "--no-browser", *arguments]
     with running(command, **options) as (_, url):
         yield url
+
+
+def wait_until(condition, seconds=60):
+    """For the state of a server, which Playwright cannot see."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 def idle(page):
@@ -50,6 +81,16 @@ def choose(page, label, option):
 
 def go_to(page, title):
     page.get_by_role("link", name=title, exact=True).click()
+    idle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    idle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
     idle(page)
 
 

@@ -5,14 +5,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, download, idle, upload
+from tests.browser.driving import Explore, download, idle, open_tab, upload
 
 IRIS = kv.load("iris")
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    idle(page)
 
 
 def test_the_classic_example_is_one_click(visit):
@@ -40,7 +35,7 @@ def test_a_cell_lists_its_rows_and_opens_them(visit):
     page = visit("choose-k?data=iris")
     held_out = kv.error_curve(kv.KNNClassifier(), IRIS.X.iloc[:, :2], IRIS.y).predictions(5)
     rows = held_out.query("actual == 'versicolor' and predicted == 'virginica'").index
-    tab(page, "Mistakes")
+    open_tab(page, "Mistakes")
     box = page.locator(".kv-chart .nsewdrag").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 5 / 6, box["y"] + box["height"] / 2, steps=3)
     expect(page.locator(".hovertext")).to_contain_text(f"{len(rows)} rows")
@@ -55,7 +50,7 @@ def test_a_cell_lists_its_rows_and_opens_them(visit):
 
 def test_the_best_settings_are_adopted_with_a_click(visit):
     page = visit("choose-k?data=wine&columns=all&scaling=none")
-    tab(page, "Compare settings")
+    open_tab(page, "Compare settings")
     page.get_by_role("button", name="Use", exact=True).first.click()
     expect(page).to_have_url(re.compile("scaling=standard"))
     expect(page.get_by_role("button", name="In use").first).to_be_disabled()
@@ -63,7 +58,7 @@ def test_the_best_settings_are_adopted_with_a_click(visit):
 
 def test_new_rows_are_predicted_and_everything_downloads(visit):
     page, model = visit("choose-k?data=iris&columns=all"), kv.KNNClassifier().fit(IRIS.X, IRIS.y)
-    tab(page, "Predict new rows")
+    open_tab(page, "Predict new rows")
     expect(page.get_by_text("Predicted species at k = 5: versicolor")).to_be_visible()
     page.get_by_role("radio", name="Upload a file").click()
     expect(page.get_by_text("A file of rows to predict")).to_be_visible()
@@ -76,7 +71,7 @@ def test_new_rows_are_predicted_and_everything_downloads(visit):
     )
     assert saved["predicted"].tolist() == model.predict(new).tolist()
     assert saved["neighbour 1"].tolist() == kv.neighbors(IRIS.X, 1, queries=new).indices[:, 0].tolist()
-    tab(page, "Take it away")
+    open_tab(page, "Export")
     saved = pd.read_csv(io.BytesIO(download(page, page.get_by_role("button", name="Download every row"))))
     assert (
         saved["predicted"].tolist()
@@ -98,18 +93,18 @@ def test_controls_that_load_late_keep_their_values(visit):
     page, held = visit(), []
     page.route("**/static/js/NumberInput*", lambda request: held.append(request))
     page.goto(page.url.split("?")[0] + "choose-k?data=iris&k=7")
-    tab(page, "Mistakes")
+    open_tab(page, "Mistakes")
     assert held
     for request in held:
         request.continue_()
     expect(page.get_by_role("spinbutton", name="Folds")).to_have_value("10")
-    tab(page, "Error against k")
+    open_tab(page, "Error against k")
     expect(page.get_by_text("Error rate at the chosen k = 7")).to_be_visible()
 
 
 def test_the_matrix_is_readable_on_a_dark_page(visit):
     page = visit("choose-k", color_scheme="dark")
-    tab(page, "Mistakes")
+    open_tab(page, "Mistakes")
     counts, ink = (
         page.locator(".heatmap-label text"),
         page.locator(".kv-chart").evaluate("(e) => getComputedStyle(e).color"),

@@ -1,15 +1,18 @@
 """A connection that drops, and files that do not arrive."""
 
+import os
+import re
 import socket
 import threading
 from contextlib import suppress
 from urllib.parse import urlparse
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, choose, upload
+from tests.browser.driving import Explore, choose, download, idle, press, serving, upload, wait_until
 
 MOONS = kv.generate("moons", noise=0.25, random_state=42)
 
@@ -40,6 +43,13 @@ class Cable:
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.pull()
+        self.listener.close()
+
     def pull(self):
         self.plugged = False
         while self.ends:
@@ -49,10 +59,8 @@ class Cable:
 
 @pytest.fixture
 def cable(server):
-    relay = Cable(server)
-    yield relay
-    relay.pull()
-    relay.listener.close()
+    with Cable(server) as relay:
+        yield relay
 
 
 def test_the_map_and_an_upload_outlast_a_dropped_connection(visit, cable):
@@ -70,6 +78,55 @@ def test_the_map_and_an_upload_outlast_a_dropped_connection(visit, cable):
         if metric == "euclidean":
             with shown.changing():
                 choose(shown.page, "Metric", "Manhattan")
+
+
+def test_a_sketch_carries_on_after_its_session_has_expired(visit):
+    with (
+        serving(env=os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as url,
+        Cable(url) as cable,
+    ):
+        shown = Explore(visit(at=cable.url)).settled()
+        page, points = shown.page, shown.part("plot").locator(".point")
+        press(page, "Sketch")
+        with shown.changing():
+            page.get_by_role("button", name="Start from blank").click()
+        with page.expect_request("**/knnviz/edit/*") as first:
+            page.mouse.click(*shown.pixel(0.2, 0.2))
+        expect(points).to_have_count(1)
+        cable.pull()
+        page.mouse.click(*shown.pixel(0.4, 0.8))
+        edit_directly = first.value.url.replace(cable.url, url)
+        wait_until(lambda: requests.post(edit_directly, json={"sender": "", "edits": []}).status_code == 404)
+        page.mouse.click(*shown.pixel(0.6, 0.3))
+        cable.plugged = True
+        expect(points).to_have_count(3, timeout=90_000)  # Streamlit tries again ever more slowly.
+        page.mouse.click(*shown.pixel(0.8, 0.9))
+        expect(points).to_have_count(4)
+        press(page, "Sketch")
+        assert len(kv.load(download(page, page.get_by_role("button", name="Download the sketch"))).table) == 4
+
+
+def test_after_a_restart_the_page_says_so_and_reopens_the_table(visit, cable):
+    raw = MOONS.table.to_csv(index=False).encode()
+    shown, linked = (
+        Explore(visit(at=cable.url)).settled(),
+        Explore(visit("?data=wine", at=cable.url)).settled(),
+    )
+    with shown.changing():
+        upload(shown.page, "moons.csv", raw)
+    linked.part("slider").fill("9")
+    expect(linked.page).to_have_url(re.compile("k=9"))
+    with serving() as restarted:
+        cable.pull()
+        cable.to, cable.plugged = ("127.0.0.1", urlparse(restarted).port), True
+        expect(shown.page.get_by_text("The server no longer has the work")).to_be_visible()
+        expect(shown.root).to_have_count(0)
+        upload(shown.page, "moons.csv", raw)
+        expect(shown.part("legend")).to_have_text("AB")
+        expect(linked.page.get_by_test_id("stConnectionStatus")).to_be_hidden()
+        idle(linked.page)
+        linked.part("surface").press("ArrowRight")
+        expect(linked.page).to_have_url(re.compile("data=wine.*k=10"))
 
 
 def test_the_regions_catch_up_after_a_long_outage(explore):

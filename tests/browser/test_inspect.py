@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import choose, download, go_to, idle, upload
+from tests.browser.driving import choose, download, go_to, idle, open_tab, press, upload
 
 MARKUP = "![x](nowhere.png) <b>y</b>"
 
@@ -19,16 +19,6 @@ def dirty_table():
     table.loc[7, ["a", "b", "label"]] = 0, 0, "high"
     table.loc[20, "c"] = 60
     return table
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    idle(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    idle(page)
 
 
 def saved(page, name):
@@ -54,7 +44,7 @@ def test_a_table_is_cleaned_only_as_asked_and_can_be_undone(visit):
     go_to(page, "Inspect")
     open_tab(page, "Changes and downloads")
     expect(page.get_by_text("is optimistic")).to_be_visible()
-    expect(page.get_by_text("Both use the same folds.")).to_be_visible()
+    expect(page.get_by_text("After, on rows as they came, the lowest error")).to_be_visible()
     table.loc[7, "label"] = "=low"
     cleaned = saved(page, "Download the cleaned table")
     assert b",'=low" in cleaned

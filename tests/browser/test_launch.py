@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-import time
 
 import requests
 from playwright.sync_api import expect
 
-from tests.browser.driving import ROOT, Explore, running, serving, upload
+from tests.browser.driving import ROOT, Explore, running, serving, upload, wait_until
 
 INSTALLED = os.environ.get("KNNVIZ_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "knnviz.cli"]
@@ -42,7 +41,8 @@ def test_streamlit_run_works_under_a_base_path(visit):
 
 
 def test_an_upload_is_forgotten_after_its_visitor_leaves(visit):
-    with serving(env=os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as url:
+    brief = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1", "KNNVIZ_KEEP_MINUTES": "0.03"}
+    with serving(env=os.environ | brief) as url:
         shown = Explore(visit(at=url)).settled()
         with shown.changing():
             upload(shown.page, "secret.csv", b"a,b,class\n1.5,2,x\n3.5,9,y\n2.5,4,x\n")
@@ -50,10 +50,10 @@ def test_an_upload_is_forgotten_after_its_visitor_leaves(visit):
             shown.page.get_by_role("button", name="Handout").click()
         handout.value.path()
         address = f"{url}knnviz/ask/{shown.root.get_attribute('data-token')}"
-        statuses = [requests.post(address, json={"ask": "overview"}).status_code]
+        assert requests.post(address, json={"ask": "overview"}).ok
+        own_address = shown.page.url
         shown.page.close()
-        while statuses[-1] == 200 and len(statuses) < 150:
-            time.sleep(0.2)
-            statuses.append(requests.post(address, json={"ask": "overview"}).status_code)
-        time.sleep(0.5)
-        assert (statuses[0], statuses[-1], requests.get(handout.value.url).status_code) == (200, 404, 404)
+        wait_until(lambda: requests.post(address, json={"ask": "overview"}).status_code == 404)
+        wait_until(lambda: requests.get(handout.value.url).status_code == 404)
+        (later := shown.page.context.new_page()).goto(own_address)
+        expect(later.get_by_text("The server no longer has the work")).to_be_visible()

@@ -11,6 +11,7 @@ class Learn:
         self.page, self.said = page, page.locator(".kv-say")
         self.plot = page.locator(".kv-chart .js-plotly-plot")
         expect(self.plot.locator(".trace").first).to_be_attached()
+        expect(page.get_by_role("slider").first).to_be_attached()
 
     def slider(self, name):
         return self.page.get_by_role("group", name=name, exact=True).get_by_role("slider")
@@ -52,6 +53,16 @@ def test_the_first_lesson_opens_drawn_and_steps_through_its_code(learn):
     lesson.shows("neighbours of row 0", "(10,)")
     point.click(force=True)
     lesson.shows("neighbours of row 6", "0.37")
+
+
+def test_presses_that_come_faster_than_the_answers_all_count(learn):
+    lesson, code = learn(), list(CODE.values())
+    for key in ["PageDown"] * 7 + ["PageUp"] * 2:
+        lesson.page.keyboard.press(key)
+    lesson.page.get_by_role("button", name="Next").dblclick()
+    expect(lesson.page.locator(".kv-code")).to_have_text(code[7])
+    lesson.press("Step", "PageDown")  # With the slider in focus, it is still one step.
+    expect(lesson.page.locator(".kv-code")).to_have_text(code[8])
 
 
 def test_a_typed_exercise_is_shown_literally_and_survives_a_mistake(learn):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, choose, download, go_to
+from tests.browser.driving import Explore, choose, download, go_to, upload
 
 
 def pick(page, group, name):
@@ -27,7 +27,7 @@ def sketching(shown, start):
 
 def saved(page):
     page.get_by_role("button", name="Sketch", exact=True).click()
-    return kv.load(download(page, page.get_by_role("button", name="Download the sketch")))
+    return download(page, page.get_by_role("button", name="Download the sketch"))
 
 
 def test_each_tool_then_undo_and_download(explore):
@@ -58,9 +58,44 @@ def test_each_tool_then_undo_and_download(explore):
     go_to(page, "Choose k")
     go_to(page, "Explore")
     expect(points).to_have_count(4)
-    data = saved(page)
+    data = kv.load(saved(page))
     assert data.y.tolist() == ["A", "B", "B", "B"]
     assert data.X.to_numpy().ravel() == pytest.approx([0.2, 0.6, 0.3, 0.2, 0.8, 0.8, 0.6, 0.9], abs=0.01)
+
+
+def test_quick_clicks_after_a_change_of_k_all_count_and_outlast_a_reload(explore):
+    shown = explore()
+    shown.part("slider").fill("9")
+    page, points = shown.page, sketching(shown, "Start from blank")
+    shown.root.evaluate("(root) => (root.dataset.first = true)")
+    for i, pause in enumerate([100, 600, 150, 300, 100, 450] * 2):
+        page.mouse.click(*shown.pixel(0.1 + 0.07 * i, 0.1 + 0.2 * (i % 4)))
+        page.wait_for_timeout(pause)  # The pace of a hand is what is tested.
+    expect(points).to_have_count(12)
+    expect(shown.root).to_have_attribute("data-first", "true")  # The map was never built again.
+    page.reload()
+    expect(points).to_have_count(12)
+
+
+def test_a_downloaded_sketch_opens_as_the_same_scene(explore):
+    shown = explore()
+    points = sketching(shown, "Start from blank")
+    pick(shown.page, "Target", "C")
+    for place in ((0.1, 0.1), (0.3, 0.2), (0.35, 0.6)):
+        shown.page.mouse.click(*shown.pixel(*place))
+    expect(points).to_have_count(3)
+    again = explore()
+    with again.changing():
+        upload(again.page, "sketch.knnviz", saved(shown.page))
+
+    def scene(of):
+        marks = (
+            of.settled().part("plot").locator(".point").evaluate_all("(all) => all.map((e) => e.style.fill)")
+        )
+        return of.ranges(), marks, of.part("verdict").inner_text(), of.part("rows").inner_text()
+
+    assert scene(again) == scene(shown)
+    expect(again.part("verdict")).to_have_text("3 of 3 are C: 100%")
 
 
 def test_a_sketch_can_start_from_a_data_set(explore):
@@ -71,7 +106,7 @@ def test_a_sketch_can_start_from_a_data_set(explore):
     ).to_be_disabled()  # Strokes are in the table's order.
     shown.click(7.5, 2)
     expect(points).to_have_count(151)
-    data, iris = saved(shown.page), kv.load("iris")
+    data, iris = kv.load(saved(shown.page)), kv.load("iris")
     assert data.table[:150].equals(iris.table[list(data.table)])
     assert data.y[150] == "setosa"
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -46,7 +48,7 @@ def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     expect(shown.part("details")).to_contain_text(
         f"{why.columns.index[0]} supplies {why.columns.iloc[0]:.0%}"
     )
-    assert "?" not in shown.page.url
+    assert re.fullmatch(r"[^?]*\?work=[\w-]+\.1", shown.page.url)
 
     upload(shown.page, "photo.csv", bytes(range(256)) * 9)
     expect(shown.page.get_by_role("alert")).to_contain_text("photo.csv was not opened. The file is binary")
@@ -57,7 +59,7 @@ def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     expect(stranger.get_by_role("option", name="staff")).to_have_count(0)
 
 
-def test_a_second_file_replaces_the_first(explore):
+def test_a_second_file_opens_beside_the_first(explore):
     shown = opened(explore, "staff.csv", MESSY)
     with shown.changing():
         upload(shown.page, "other.csv", kv.load("iris").table.to_csv(index=False).encode())
@@ -65,6 +67,9 @@ def test_a_second_file_replaces_the_first(explore):
         choose(shown.page, "Metric", "Gower")
     expect(shown.part("legend")).to_have_text("setosaversicolorvirginica")
     expect(shown.page.get_by_role("radio", name="All 4 columns")).to_be_checked()
+    with shown.changing():
+        choose(shown.page, "Data", "Yours: staff.csv")
+    expect(shown.part("legend")).to_contain_text("früh")
 
 
 def test_the_data_page_edits_what_was_guessed(explore):
@@ -125,7 +130,7 @@ def test_markup_in_a_file_shows_as_typed(explore):
     expect(page.get_by_text(f"Distance uses {HEADER} and **b**.")).to_be_visible()
     page.get_by_role("tab", name="Mistakes").click()
     expect(page.locator("g.ytick").first).to_contain_text("<img src=x")
-    for tab in ("Compare settings", "Predict new rows", "Take it away"):
+    for tab in ("Compare settings", "Predict new rows", "Export"):
         holds_no_markup()
         page.get_by_role("tab", name=tab).click()
     holds_no_markup()

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from knnviz.data.io import limits
-from knnviz.data.loading import ReadOptions, load, read
+from knnviz.data.io.formats import read
+from knnviz.data.io.records import ReadOptions
+from knnviz.data.loading import load
 from knnviz.errors import InputError
 
 ROWS = [["Trees"], [], [None, "size", 2020, 2021], [None, 1.125, 3, 4], [None, 2.375, 5, "#N/A"]]

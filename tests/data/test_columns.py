@@ -2,7 +2,9 @@
 
 import pytest
 
-from knnviz.data.loading import ReadOptions, load, read
+from knnviz.data.io.formats import read
+from knnviz.data.io.records import ReadOptions
+from knnviz.data.loading import load
 
 
 def file_of(cells):

@@ -4,7 +4,7 @@ import pytest
 
 import knnviz as kv
 from knnviz.data.export import csv_bytes
-from knnviz.data.loading import ReadOptions
+from knnviz.data.io.records import ReadOptions
 from knnviz.data.matching import read_like
 from knnviz.data.sketch import blank_sketch, sketch_of
 
@@ -50,13 +50,6 @@ def test_more_marks_for_a_gap():
         b"age,town,class\n-999,none,a\n31,Bath,b\n45,York,a\n", missing={"age": [-999], "town": ["none"]}
     )
     assert data.table.isna().sum().tolist() == [1, 1, 0]
-
-
-def test_starting_afresh_is_a_step_that_can_be_undone_and_redone():
-    first = blank_sketch().added(np.array([[0.1, 0.2]]), "A")
-    second = first.then(blank_sketch()).added(np.array([[0.5, 0.5]]), "B")
-    assert second.undone().undone().table is first.table
-    assert second.undone().undone().redone().redone().table is second.table
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_built_in_sets(name, shape, task):
 @pytest.mark.parametrize("kind", ["uniform", "blobs", "moons", "circles", "curve"])
 def test_a_seed_fixes_the_draw(kind):
     first, again, other = (kv.generate(kind, n=31, random_state=seed) for seed in (1, 1, 2))
-    assert first.digest == again.digest != other.digest
+    assert (first.table.equals(again.table), first.table.equals(other.table)) == (True, False)
     assert len(first.table) == 31
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from knnviz.data.generators import generate
-from knnviz.data.loading import interpret, load, reading_of
+from knnviz.data.loading import load
 from knnviz.errors import InputError
 
 N = 240
@@ -114,7 +114,8 @@ def test_known_sets_keep_their_roles_until_edited():
     edited = load("iris", "petal width (cm)", roles={"sepal width (cm)": "ignored"})
     assert (edited.task, edited.roles["species"], edited.X.shape[1]) == ("regression", "feature", 3)
     points = generate("uniform", 10)
-    assert interpret(reading_of(points)).digest == points.digest
+    again = load(points)
+    assert (again.roles, again.table.equals(points.table)) == (points.roles, True)
 
 
 def test_paths(tmp_path):

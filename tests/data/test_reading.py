@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from knnviz.data.dataset import Dataset
 from knnviz.data.io import limits
-from knnviz.data.loading import ReadOptions, load, read
+from knnviz.data.io.formats import read
+from knnviz.data.io.records import ReadOptions
+from knnviz.data.loading import load
 from knnviz.errors import InputError
 from tests.odd import PIECES
 

@@ -1,13 +1,11 @@
-import pytest
-import streamlit as st
+import logging
 
-from knnviz.ui import cache
-from knnviz.ui.widgets import progress
+import pytest
 
 
 @pytest.fixture(autouse=True)
-def session(monkeypatch):
-    """A new visitor and an empty cache, with no server."""
-    st.session_state.clear()
-    monkeypatch.setattr(cache, "_store", cache.Store(cache.MOST_BYTES))
-    progress.reserve_place()
+def no_guarded_fault(caplog):
+    """A page turns a fault into a sentence and carries on, so only the log shows every one."""
+    yield
+    faults = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not faults, logging.Formatter().format(faults[0])

@@ -7,69 +7,38 @@ import random
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from knnviz.errors import InputError
+from knnviz.data.changes import DropColumn, Exclude, KeepValues, Relabel, SetTarget
+from knnviz.errors import FAULT, InputError
 from knnviz.map import protocol
 from knnviz.map.model import MapModel
-from knnviz.ui import tables
-from knnviz.ui.choices import Choices
-from knnviz.ui.state import starting_choices
+from knnviz.ui.pages import choose_k
+from knnviz.ui.widgets import controls
+from knnviz.workspace.session import Session
+from knnviz.workspace.settings import OPTIONS
 from tests.odd import ODD_TABLES
+from tests.workspaces import houses, workspace_of
 
-STEPS = int(os.environ.get("KNNVIZ_STEPS", 5))
-PAGES = ["explore", "data", "choose_k", "inspect"]
-TABS = ["Error against k", "Mistakes", "Compare settings", "Predict new rows", "Take it away"]
+STEPS = int(os.environ.get("KNNVIZ_STEPS", 4))
+TABS = {"choose_k": "choose_tab", "inspect": "inspect_tab"}
+# Each page, and on those with tabs each tab.
+STOPS = [("explore", {}), ("data", {})]
+STOPS += [(page, {setting: tab}) for page, setting in TABS.items() for tab in OPTIONS[setting]]
 
 
 def page():
     import streamlit as st
 
-    from knnviz.errors import InputError
     from knnviz.ui import navigation
-    from knnviz.ui.widgets import progress, words
+    from knnviz.ui.guard import guarded
+    from knnviz.ui.widgets import progress
 
     progress.reserve_place()
-    try:
+    with guarded():
         navigation.show(st.session_state.visiting)
-    except InputError as error:
-        words.error(str(error))
 
 
-def work_a_control(app, chance):
-    kinds = (app.selectbox, app.number_input, app.toggle, app.button, app.button_group)
-    control = chance.choice([control for kind in kinds for control in kind if not control.disabled])
-    if control.type == "number_input":
-        wanted = chance.choice([control.min, 2, 7, 60, min(control.max, 400)])
-        control.set_value(type(control.value)(max(control.min, min(wanted, control.max))))
-    elif control.type == "toggle":
-        control.set_value(not control.value)
-    elif control.type == "button":
-        control.click()
-    elif options := app.session_state["offered"].get(control.key):
-        control.set_value(chance.choice(options))
-
-
-def ask_the_map(app):
-    _, board = app.session_state["visit"].latest.get("board", (None, None))
-    if not isinstance(board, MapModel):
-        return
-    low, high = board.positions.min(axis=0).tolist(), board.positions.max(axis=0).tolist()
-    assert protocol.answer(board, b'{"ask": "overview"}')[0]
-    for question in (
-        {"ask": "card", "row": len(board.positions) - 1},
-        {"ask": "card", "at": high},
-        {"ask": "links", "page": 0},
-        {"ask": "regions", "k": board.max_k, "low": low, "high": high, "width": 9, "height": 9},
-    ):
-        try:
-            assert protocol.answer(board, json.dumps(question).encode())[0]
-        except InputError as error:
-            assert str(error).endswith(".")
-
-
-@pytest.mark.parametrize("name", ODD_TABLES)
-def test_a_walk_meets_only_results_and_messages(name, monkeypatch):
-    from knnviz.ui.widgets import controls
-
+@pytest.fixture
+def app(monkeypatch):
     def recording(widget):
         def record(label, options, **keywords):
             controls.st.session_state.setdefault("offered", {})[keywords.get("key")] = list(options)
@@ -79,19 +48,84 @@ def test_a_walk_meets_only_results_and_messages(name, monkeypatch):
 
     for widget in ("selectbox", "segmented_control"):
         monkeypatch.setattr(controls.st, widget, recording(getattr(controls.st, widget)))
-    chance, app = random.Random(name), AppTest.from_function(page, default_timeout=120)
-    table = ODD_TABLES[name]
-    own = tables.open_table(table.to_csv(index=False).encode(), name)
-    app.session_state["own_table"] = own.edited({"target": "label"}) if "label" in table else own
-    app.session_state["choices"] = Choices(**starting_choices("own") | {"row": 5000, "k": 300})
-    for step in range(STEPS):
-        app.session_state["visiting"] = PAGES[step] if step < len(PAGES) else chance.choice(PAGES)
-        app.session_state["choose_tab"] = chance.choice(TABS)
-        for act in (lambda: None, lambda: work_a_control(app, chance)):
-            act()
-            assert not app.run().exception, (
-                app.session_state["choices"],
-                app.exception[0].stack_trace[-3:],
-                app.exception[0].value,
-            )
-            ask_the_map(app)
+    made = AppTest.from_function(page, default_timeout=120)
+    made.session_state["session"] = Session()
+    return made
+
+
+def go_to(app, stop):
+    app.session_state["visiting"], tab = stop
+    app.session_state["session"].edit(lambda workspace: workspace.with_settings(**tab))
+    run(app)
+
+
+def run(app):
+    assert not app.run().exception, (app.exception[0].value, app.exception[0].stack_trace[-3:])
+    ask_the_map(app)
+
+
+def work_a_control(app, chance):
+    kinds = (app.selectbox, app.number_input, app.toggle, app.button, app.button_group)
+    control = chance.choice([control for kind in kinds for control in kind if not control.disabled])
+    if control.type == "number_input":
+        low, high = max(control.min, -400), min(control.max, 400)
+        control.set_value(type(control.step)(max(low, min(chance.choice([low, 2, 7, 60, high]), high))))
+    elif control.type == "toggle":
+        control.set_value(not control.value)
+    elif control.type == "button":
+        control.click()
+    elif options := app.session_state["offered"].get(control.key):
+        control.set_value(chance.choice(options))
+    run(app)
+
+
+def ask_the_map(app):
+    results = [result for _, result in app.session_state["session"].cache.latest.values()]
+    for shown in (result for result in results if isinstance(result, MapModel)):
+        low, high = shown.positions.min(axis=0).tolist(), shown.positions.max(axis=0).tolist()
+        assert protocol.answer(shown, b'{"ask": "overview"}')[0]
+        for question in (
+            {"ask": "detail", "row": len(shown.positions) - 1},
+            {"ask": "detail", "at": high},
+            {"ask": "links", "page": 0},
+            {"ask": "regions", "k": shown.max_k, "low": low, "high": high, "width": 9, "height": 9},
+        ):
+            try:
+                assert protocol.answer(shown, json.dumps(question).encode())[0]
+            except InputError as error:
+                assert str(error).endswith(".")
+
+
+def alerts(app):
+    return [element.proto.body for element in app.get("html") if 'role="alert"' in element.proto.body]
+
+
+@pytest.mark.parametrize("name", ODD_TABLES)
+def test_a_walk_meets_only_results_and_messages(name, app):
+    chance, table = random.Random(name), ODD_TABLES[name]
+    changes = [SetTarget("label")] if "label" in table else []
+    app.session_state["session"].open(workspace_of(table, *changes, row=5000, k=300))
+    for stop in STOPS:
+        go_to(app, stop)
+    for _ in range(STEPS):
+        go_to(app, chance.choice(STOPS))
+        work_a_control(app, chance)
+
+
+@pytest.mark.parametrize("target", ["class", "area"])
+def test_every_tab_shows_a_changed_table_without_a_message(app, target):
+    changes = [SetTarget(target), DropColumn("tax"), KeepValues("type", ("single", "flat"))]
+    changes += [Exclude(tuple(range(9))), Relabel("class", (20, 21), ("dear", "dear"))]
+    app.session_state["session"].open(workspace_of(houses(), *changes, test=20))
+    for stop in STOPS:
+        go_to(app, stop)
+        assert alerts(app) == [], stop
+
+
+def test_a_guarded_fault_reaches_the_log_that_fails_these_tests(app, caplog, monkeypatch):
+    monkeypatch.setitem(choose_k._TABS, "curve", lambda *_: 1 / 0)
+    app.session_state["session"].open(workspace_of("iris"))
+    go_to(app, ("choose_k", {}))
+    assert FAULT in alerts(app)[0]
+    assert [record.exc_info[0] for record in caplog.records if record.exc_info] == [ZeroDivisionError]
+    caplog.clear()

@@ -18,19 +18,29 @@ def reading(curve: ErrorCurve, k: int) -> str:
     return f"{error} ± {spread}"
 
 
+def both_readings(cleaned: ErrorCurve, uncleaned: ErrorCurve | None, k: int) -> str:
+    """The error at k and, after rows were excluded or relabelled, the one that this does not flatter."""
+    if uncleaned is None or k > len(uncleaned.k):
+        return reading(cleaned, k)
+    return f"{reading(cleaned, k)} ({format_error(uncleaned.error[k - 1], uncleaned.scoring)} on rows as they came)"
+
+
 def _name(curve: ErrorCurve) -> str:
     name = SCORE_NAMES[curve.scoring]
     return name if name.isupper() else name.lower()
 
 
-def verdict(curve: ErrorCurve) -> str:
-    best = curve.best_k - 1
-    clear = curve.error[best] + _CLEAR_MARGIN * curve.std_error[best] < curve.baseline
+def verdict(curve: ErrorCurve, uncleaned: ErrorCurve | None = None) -> str:
+    """After rows were excluded or relabelled, it rests on the error that this does not flatter."""
+    judged = uncleaned or curve
+    k = min(curve.best_k, len(judged.k))
+    clear = judged.error[k - 1] + _CLEAR_MARGIN * judged.std_error[k - 1] < judged.baseline
     guess = "the mean" if curve.validation.target.labels is None else "the commonest class"
+    rows = " on the rows as they came" if uncleaned else ""
     return (
-        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline: {_name(curve)} "
-        f"{reading(curve, curve.best_k)} at k = {curve.best_k}, "
-        f"against {format_error(curve.baseline, curve.scoring)} for guessing {guess}."
+        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline{rows}: {_name(judged)} "
+        f"{reading(judged, k)} at k = {k}, "
+        f"against {format_error(judged.baseline, judged.scoring)} for guessing {guess}."
     )
 
 
@@ -43,12 +53,12 @@ def good_range(curve: ErrorCurve) -> str:
     return f"{which} within one standard error of the best."
 
 
-def at_k(curve: ErrorCurve, k: int) -> list[str]:
+def at_k(curve: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> list[str]:
     validation = curve.validation
     scored = counted(sum(map(len, validation.held_out)), "prediction")
     level = "" if validation.target.labels is None else f" and {curve.level_votes[k - 1]:,} a level vote"
     texts = [
-        f"{SCORE_NAMES[curve.scoring]} at the chosen k = {k}: {reading(curve, k)}.",
+        f"{SCORE_NAMES[curve.scoring]} at the chosen k = {k}: {both_readings(curve, uncleaned, k)}.",
         f"Of those {scored}, {curve.distance_ties[k - 1]:,} involve a distance tie{level}.",
     ]
     if validation.drop_outliers:
@@ -74,12 +84,24 @@ def columns_used(names: Sequence[str]) -> str:
     return f"Distance uses {' and '.join(names) if len(names) <= 2 else counted(len(names), 'column')}."
 
 
-def test_score(tested: ErrorCurve, k: int) -> str:
+def after_cleaning(cleaned: ErrorCurve) -> str:
+    return (
+        "That also scores the rows that you excluded, and the labels that you replaced, as new data will hold such "
+        f"rows too. On the changed table alone, which tends to flatter, the {_name(cleaned)} is "
+        f"{reading(cleaned, cleaned.best_k)}."
+    )
+
+
+def test_score(tested: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> str:
     k, scored = min(k, len(tested.k)), len(tested.validation.held_out[0])
     rows = len(tested.validation.folds.pairs[0][1])
     sampled = f" (a random {scored:,} scored)" if scored < rows else ""
     accuracy = f", an accuracy of {1 - tested.error[k - 1]:.3g}" if tested.scoring == "error" else ""
+    as_they_came = ""
+    if uncleaned is not None:
+        error = reading(uncleaned, min(k, len(uncleaned.k)))
+        as_they_came = f" With its rows as they came, before any was excluded or relabelled: {error}."
     return (
         f"Test set of {counted(rows, 'row')}{sampled} at k = {k}: {_name(tested)} "
-        f"{reading(tested, k)}{accuracy}. It is a fair score only if you do not tune by it."
+        f"{reading(tested, k)}{accuracy}.{as_they_came} It is a fair score only if you do not tune by it."
     )

@@ -44,6 +44,9 @@ class Validation:
     drop_outliers: bool = False
     sample: int | None = None
     stored: tuple[Batch, ...] = ()
+    training_target: Target | None = (
+        None  # what the model learns from, where that is not what it is scored on
+    )
 
     @cached_property
     def held_out(self) -> list[np.ndarray]:
@@ -81,7 +84,8 @@ class Validation:
 
     def _fold(self, fold: int) -> Iterator[Batch]:
         alone, test = self.folds.leave_one_out, self.held_out[fold]
-        model = fit(self.features, self.target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
+        target = self.training_target or self.target
+        model = fit(self.features, target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
         k = min(self.reach, len(model.rows) - alone)
         if k < 1:
             raise InputError("No training rows are left without the outliers. Keep them in.")

@@ -15,7 +15,7 @@ from sklearn.model_selection import (
     train_test_split,
 )
 
-from knnviz.analysis.validation.folds import SEED, Folds, fills_every_fold, make_folds
+from knnviz.analysis.validation.folds import SEED, Folds, Pair, fills_every_fold, make_folds
 from knnviz.data.dataset import holds_numbers
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, counted
@@ -37,38 +37,89 @@ class Split:
     test: np.ndarray
     cv: Any
     folds: Folds
+    groups: np.ndarray | None = None  # of the training rows, in their order
 
 
-def split_off_test(plan: Plan, target: Target, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The training and test rows. A test set takes whole groups, or the latest rows, where the scheme does."""
-    rows = target.known
-    if plan.scheme == "time" and plan.by is not None:
-        rows = rows[np.argsort(_times(_complete(table[plan.by].iloc[rows])), kind="stable")]
-    if not plan.test:
-        return rows, rows[:0]
+@dataclass(frozen=True, eq=False)
+class TestSplit:
+    """Row numbers, in the order in which the splitter gave them."""
+
+    train: np.ndarray
+    test: np.ndarray
+
+    def among(self, numbers: pd.Index, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the training and of the test rows in a table that has only these `numbers`."""
+        train, test = (numbers.get_indexer(part) for part in (self.train, self.test))
+        return train[(train >= 0) & usable[train]], test[(test >= 0) & usable[test]]
+
+
+def split_off_test(plan: Plan, table: pd.DataFrame, target: str) -> TestSplit:
+    """A test set takes whole groups, or the latest rows, where the scheme does."""
+    rows = table[[target] if plan.by is None else [target, plan.by]].dropna()
+    numbers, by = rows.index.to_numpy(), None if plan.by is None else rows[plan.by]
+    if plan.scheme == "time" and by is not None:
+        numbers = numbers[np.argsort(_times(by), kind="stable")]
+    groups = _groups(by) if plan.scheme == "group" else None
     try:
-        if plan.scheme == "group":
+        if groups is not None:
             splitter = GroupShuffleSplit(1, test_size=plan.test, random_state=plan.seed)
-            train, test = next(splitter.split(rows, groups=_groups(plan, table, rows)))
-            return rows[train], rows[test]
-        return tuple(
-            train_test_split(rows, test_size=plan.test, random_state=plan.seed, shuffle=plan.scheme != "time")
+            return TestSplit(*(numbers[part] for part in next(splitter.split(numbers, groups=groups))))
+        shuffle = plan.scheme != "time"
+        return TestSplit(
+            *train_test_split(numbers, test_size=plan.test, random_state=plan.seed, shuffle=shuffle)
         )
-    except InputError:
-        raise
     except ValueError:
         raise InputError(
             f"A test set of {plan.test:.0%} would leave no rows to train on. Make it smaller."
         ) from None
 
 
-def split(plan: Plan, target: Target, table: pd.DataFrame) -> Split:
-    train, test = split_off_test(plan, target, table)
-    groups = _groups(plan, table, train) if plan.scheme == "group" else None
+def split(
+    plan: Plan, target: Target, numbers: pd.Index, by: pd.Series | None, test_split: TestSplit | None
+) -> Split:
+    """The folds of a table whose rows have these `numbers`, and these groups or times."""
+    train, test = target.known, target.known[:0]
+    if by is not None:
+        _require_complete(by.iloc[train])
+    if test_split is not None:
+        train, test = test_split.among(numbers, target.classes >= 0)
+    elif plan.scheme == "time" and by is not None:
+        train = train[np.argsort(_times(by.iloc[train]), kind="stable")]
+    if not len(train):
+        raise InputError("Every row that is left is in the test set. Make it smaller, or undo a change.")
+    groups = _groups(None if by is None else by.iloc[train]) if plan.scheme == "group" else None
     cv = _splitter(plan, target.take(train), groups)
     within = make_folds(cv, target.take(train), groups)
     pairs = [(np.sort(train[a]), train[b]) for a, b in within.pairs]
-    return Split(train, test, cv, Folds(pairs, within.leave_one_out))
+    return Split(train, test, cv, Folds(pairs, within.leave_one_out), groups)
+
+
+def with_excluded_rows_held_out(plan: Plan, before: Split, after: Split, positions: np.ndarray) -> Split:
+    """The folds `after` rows were excluded, in which those rows are held out too, and still never trained on.
+
+    `positions` gives each remaining row's position in the table `before`, to which the result refers.
+    """
+
+    def moved(rows: np.ndarray) -> np.ndarray:
+        return positions[rows][positions[rows] >= 0]
+
+    old, new = _fold_of_each(before.folds.pairs), _fold_of_each([(a, moved(b)) for a, b in after.folds.pairs])
+    # In the order of the training rows: -1 for a row that is never held out, and NaN for an excluded one.
+    folds = new.reindex(before.train, fill_value=-1).where(np.isin(before.train, positions))
+    last = len(after.folds.pairs) - 1
+    if plan.scheme == "group":  # With the rest of its group.
+        folds = folds.groupby(before.groups).transform("first").fillna(0)
+    elif plan.scheme == "time":  # With the next row in time, so that it is predicted from earlier rows only.
+        folds = folds.bfill().fillna(last)
+    else:
+        folds = folds.fillna(old.clip(upper=last))
+    pairs = [(moved(train), before.train[folds == i]) for i, (train, _) in enumerate(after.folds.pairs)]
+    return Split(moved(after.train), before.test, after.cv, Folds(pairs, after.folds.leave_one_out))
+
+
+def _fold_of_each(pairs: list[Pair]) -> pd.Series:
+    """By held-out row."""
+    return pd.concat(pd.Series(fold, test, float) for fold, (_, test) in enumerate(pairs))
 
 
 def _splitter(plan: Plan, target: Target, groups: np.ndarray | None) -> Any:
@@ -92,19 +143,18 @@ def _splitter(plan: Plan, target: Target, groups: np.ndarray | None) -> Any:
     return folds
 
 
-def _groups(plan: Plan, table: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
-    if plan.by is None:
+def _groups(column: pd.Series | None) -> np.ndarray:
+    if column is None:
         raise InputError("Folds by group need a column of groups. Choose one on the Choose k page.")
-    return pd.factorize(_complete(table[plan.by].iloc[rows]), sort=True)[0]
+    return pd.factorize(column, sort=True)[0]
 
 
-def _complete(column: pd.Series) -> pd.Series:
-    if gaps := int(column.isna().sum()):
+def _require_complete(column: pd.Series) -> None:
+    if missing := int(column.isna().sum()):
         raise InputError(
-            f"Column {column.name!r} has {counted(gaps, 'gap')}, so it cannot place every row in a fold. "
-            "Pick another on the Choose k page."
+            f"Column {column.name!r} has {counted(missing, 'missing value')}, so it cannot place every row in a "
+            "fold. Pick another on the Choose k page."
         )
-    return column
 
 
 def _times(column: pd.Series) -> np.ndarray:

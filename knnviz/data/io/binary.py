@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from knnviz.data.cells import exact_text
 from knnviz.data.io import limits
 from knnviz.data.io.grid import blocks_of, stack
 from knnviz.data.io.wording import listed, quoted
@@ -23,8 +24,13 @@ _BYTES_A_CELL = 64
 _ADDRESS = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
 
 
-def read_workbook(raw: bytes, sheet: str | None, notes: list[str]) -> tuple[pa.Table, str, tuple[str, ...]]:
-    """The grid of one sheet, that sheet's name, and the names of all sheets."""
+def read_workbook(
+    raw: bytes, sheet: str | None, notes: list[str], *, verbatim: bool = False
+) -> tuple[pa.Table, str, tuple[str, ...]]:
+    """The grid of one sheet, that sheet's name, and the names of all sheets.
+
+    Unless `verbatim`, numbers are written so that the reader cannot mistake their decimal point.
+    """
     from python_calamine import CalamineWorkbook
 
     with _damage("workbook"):
@@ -39,10 +45,12 @@ def read_workbook(raw: bytes, sheet: str | None, notes: list[str]) -> tuple[pa.T
         elif sheet not in sheets:
             raise InputError(f"There is no sheet {quoted(sheet)}. Choose one of {listed(sheets, 20)}.")
         rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-        return stack(blocks_of([_cell_text(cell) for cell in row] for row in rows)), sheet, sheets
+        as_text = exact_text if verbatim else _cell_text
+        return stack(blocks_of([as_text(cell) for cell in row] for row in rows)), sheet, sheets
 
 
-def read_parquet(raw: bytes) -> pd.DataFrame:
+def read_parquet(raw: bytes, *, verbatim: bool = False) -> pd.DataFrame:
+    """`verbatim` keeps Arrow's types, in which whole numbers stay whole beside a missing one."""
     from pyarrow import parquet
 
     with _damage("Parquet file"):
@@ -50,7 +58,7 @@ def read_parquet(raw: bytes) -> pd.DataFrame:
         about = file.metadata
         limits.check_shape(about.num_rows, about.num_columns)
         limits.check_unpacked(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
-        frame = file.read().to_pandas()
+        frame = file.read().to_pandas(types_mapper=pd.ArrowDtype if verbatim else None)
     if isinstance(frame.index, pd.RangeIndex) and frame.index.name is None:
         return frame.reset_index(drop=True)
     return frame.reset_index(allow_duplicates=True)

@@ -48,23 +48,31 @@ def from_numbers(name: str, numbers: np.ndarray) -> Column:
     return Column(name, pd.Series(np.where(infinite, np.nan, numbers)), (note,))
 
 
-def with_more_gaps(column: Column, marks: Sequence[object], decimal: str, notes: list[str]) -> Column:
-    """A mark matches a cell as it is written, or its value."""
-    texts = [str(mark) for mark in marks]
-    numbers = pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").dropna()
-    gaps = (
-        column.values.isin(numbers) if column.numeric else column.values.astype("str").isin(texts)
-    ).to_numpy()
-    if column.text is not None:
-        gaps = gaps | pc.is_in(column.text, pa.array(texts, pa.string())).to_numpy(zero_copy_only=False)
-    cells = counted(gaps.sum(), "cell")
+def marked_cells(column: Column, codes: Sequence[object]) -> np.ndarray:
+    """For each cell, whether it holds one of these codes: as it is written, or as a value."""
+    texts = [str(code) for code in codes]
+    if column.numeric:
+        marked = column.values.isin(_numbers_among(texts)).to_numpy()
+    else:
+        marked = column.values.astype("str").isin(texts).to_numpy()
+    if column.text is None:
+        return marked
+    return marked | pc.is_in(column.text, pa.array(texts, pa.string())).to_numpy(zero_copy_only=False)
+
+
+def _numbers_among(texts: list[str]) -> pd.Series:
+    return pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").dropna()
+
+
+def with_more_gaps(column: Column, codes: Sequence[object], decimal: str, notes: list[str]) -> Column:
+    texts, marked = [str(code) for code in codes], marked_cells(column, codes)
+    cells = counted(marked.sum(), "cell")
     notes.append(f"In {quoted(column.name)}, as asked, these count as missing ({cells}): {listed(texts)}.")
-    text = None if column.text is None else pc.if_else(gaps, None, column.text)
-    if (
-        text is not None and gaps.any() and len(numbers) < len(texts)
-    ):  # Without its words, it may hold numbers.
+    text = None if column.text is None else pc.if_else(marked, None, column.text)
+    has_lost_words = marked.any() and len(_numbers_among(texts)) < len(texts)
+    if text is not None and has_lost_words:  # Without them, it may hold numbers.
         return replace(from_text(column.name, text, decimal), named=column.named)
-    return replace(column, values=column.values.mask(gaps), text=text)
+    return replace(column, values=column.values.mask(marked), text=text)
 
 
 def as_number(column: Column, decimal: str) -> Column:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from knnviz.data.io import header
 from knnviz.data.io.limits import MARGIN_ROWS, check_table
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.records import Layout, ReadOptions
 from knnviz.data.io.separators import BLANKS
 from knnviz.data.io.wording import listed, quoted
 from knnviz.errors import InputError, counted
@@ -33,8 +33,8 @@ class _Cells:
 
 def find_table(
     grid: pa.Table, options: ReadOptions, notes: list[str]
-) -> tuple[list[str], list[pa.Array], bool]:
-    """The names ("" where there is none), the cells under each, and whether there was a header."""
+) -> tuple[list[str], list[pa.Array], Layout]:
+    """The names ("" where there is none), the cells under each, and where they were found."""
     check_table(min(grid.num_rows, 1), grid.num_columns)
     cells = _trimmed(grid)
     rows = _without_titles(cells, _written_rows(cells, notes), options, notes)
@@ -47,13 +47,15 @@ def find_table(
     if headed:
         body = _without_repeats(cells, body, top[0], notes)
     check_table(len(body), 1)
-    if headed and _has_row_names(cells, rows[0], body):
+    has_row_names = headed and _has_row_names(cells, rows[0], body)
+    if has_row_names:
         names = ["", *names[:-1]]
     _check_lengths(cells, body, names, options.separator == BLANKS, notes)
     used = [i for i, name in enumerate(names) if name or cells.filled[i, body].any()]
     if len(used) < len(names):
         notes.append(f"Skipped {counted(len(names) - len(used), 'empty column')}.")
-    return [names[i] for i in used], [_pick(cells.table[i].chunk(0), body) for i in used], headed
+    layout = Layout(rows[:header_rows], body, used, has_row_names)
+    return [names[i] for i in used], [_pick(cells.table[i].chunk(0), body) for i in used], layout
 
 
 def _trimmed(grid: pa.Table) -> _Cells:

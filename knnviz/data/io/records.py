@@ -66,6 +66,16 @@ class Column:
         return not (np.floor(numbers) < numbers).any()
 
 
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where a table lies in a file's grid of cells."""
+
+    header: np.ndarray  # the rows that hold the names
+    body: np.ndarray
+    columns: list[int]
+    has_row_names: bool  # whether the header is one cell short, as R writes it
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Reading:
     """A parsed table. `roles` and `task` are set only where the source already knows them."""
@@ -78,6 +88,18 @@ class Reading:
     layout_notes: tuple[str, ...] = ()
     roles: Mapping[str, Role] | None = None
     task: Task | None = None
+    layout: Layout | None = None
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
+    def has_rows_of(self, other: "Reading") -> bool:
+        """Whether two readings of one file number its rows alike."""
+        if self.layout is None or other.layout is None:
+            return self.layout is other.layout
+        return self.options.sheet == other.options.sheet and np.array_equal(
+            self.layout.body, other.layout.body
+        )
 
     @property
     def case_variants(self) -> tuple[str, ...]:

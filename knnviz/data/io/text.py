@@ -24,8 +24,13 @@ _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252", "c
 _OTHER_FORMATS = "Save the table as CSV, .xlsx or Parquet"
 
 
-def read_text(raw: bytes, options: ReadOptions, notes: list[str]) -> tuple[pa.Table, ReadOptions]:
-    """The grid, and the options with the encoding and separator that were used."""
+def read_text(
+    raw: bytes, options: ReadOptions, notes: list[str], *, verbatim: bool = False
+) -> tuple[pa.Table, ReadOptions]:
+    """The grid, and the options with the encoding and separator that were used.
+
+    Unless `verbatim`, cells lose the quote with which `export` keeps a spreadsheet from running them.
+    """
     text, encoding = _decode(raw, options.encoding)
     _require_table(text[:4_000])
     if options.encoding is None and encoding != "utf_8":
@@ -35,9 +40,7 @@ def read_text(raw: bytes, options: ReadOptions, notes: list[str]) -> tuple[pa.Ta
     text, declared = _without_preamble(text, notes)
     separator = options.separator or declared or find_separator(sample_of(text))
     grid = _parse(blanks_to_tabs(text), "\t") if separator == BLANKS else _parse(text, separator)
-    if re.search(
-        f"'(?:{FORMULA_START})", text
-    ):  # With this, `export` keeps a spreadsheet from running a cell.
+    if not verbatim and re.search(f"'(?:{FORMULA_START})", text):
         grid = pa.table(
             [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in grid.columns],
             grid.column_names,
@@ -88,11 +91,14 @@ def _without_preamble(text: str, notes: list[str]) -> tuple[str, str | None]:
 
 def _parse(text: str, separator: str) -> pa.Table:
     """Titles and headers are ragged, so the top goes through the tolerant parser and the rest need not."""
-    head = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
+    # A quote after a space opens a cell only if spaces are skipped. Otherwise they stay, as they came.
+    spaced = '"' in text and re.search(f' "(?<=[{re.escape(separator)}\n ] ")|\\A +"', text) is not None
+    head = csv.reader(_lines(text), delimiter=separator, skipinitialspace=spaced)
     try:
         top = list(islice(head, MARGIN_ROWS))
         rest = "".join(text.split("\n", head.line_num)[head.line_num :])
-        grid = stack(chain(blocks_of(top), _body(rest, separator, max(map(len, top[-5:]), default=1))))
+        width = max(map(len, top[-5:]), default=1)
+        grid = stack(chain(blocks_of(top), _body(rest, separator, width, spaced)))
     except (csv.Error, UnicodeError):
         _require_closed_quotes(text, separator)
         raise InputError(f"The file is damaged, or has a cell of over 128 KB. {_OTHER_FORMATS}.") from None
@@ -105,14 +111,14 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
-def _body(text: str, separator: str, width: int) -> Iterator[pa.Table]:
+def _body(text: str, separator: str, width: int, spaced: bool) -> Iterator[pa.Table]:
     """Arrow is ten times faster, but takes neither ragged rows nor a space before a quote."""
-    if not ('"' in text and re.search(f' "(?<=[{re.escape(separator)}\n ] ")', text)):
+    if not spaced:
         try:
             return iter([_rectangle(text, separator, max(width, 1))])
         except pa.ArrowInvalid:
             pass
-    return blocks_of(filter(None, csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)))
+    return blocks_of(filter(None, csv.reader(_lines(text), delimiter=separator, skipinitialspace=spaced)))
 
 
 def _rectangle(text: str, separator: str, width: int) -> pa.Table:

@@ -6,7 +6,7 @@ import { draggable, placeIn } from "./pointer.js";
 const POINT_REACH = { mouse: 7, other: 14 };
 const QUERY_REACH = 14;
 
-/** @param {import("./map.js").NeighbourMap} map @param {AbortSignal} signal */
+/** @param {import("./map.js").NeighborMap} map @param {AbortSignal} signal */
 export function listen(map, signal) {
   listenToPointer(map);
   listenToControls(map);
@@ -28,15 +28,15 @@ function listenToPointer(map) {
     if (map.pad.drawing) return { pinch: zoom, ...(map.pad.begin(start) ?? { move: pan }) };
     if (onQuery(start)) {
       map.select({ row: null });
-      const keep = () => map.keep();
-      return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: keep, cancel: keep, pinch: zoom };
+      const report = () => map.report();
+      return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: report, cancel: report, pinch: zoom };
     }
     const end = (place, moved) => {
       if (moved) return;
       const row = event.shiftKey ? null : rowAt(start, event);
-      if (row !== null) map.select({ row: row === map.kept.row ? null : row });
+      if (row !== null) map.select({ row: row === map.pinned ? null : row });
       else if (map.scene.canQuery) map.select({ row: null, query: map.view.toRounded(start) });
-      map.keep();
+      map.report();
     };
     return { move: pan, end, pinch: zoom };
   });
@@ -63,15 +63,15 @@ function listenToControls(map) {
     input.onchange = () => {
       map.setK(input.valueAsNumber || map.k);
       input.value = map.k;
-      map.keep();
+      map.report();
     };
   }
   part.links.onchange = () => {
-    map.kept.links = part.links.checked;
+    map.edit({ links: part.links.checked });
     map.redraw("ground");
-    map.keep();
+    map.report();
   };
-  part.near.onclick = () => map.zoomToNeighbours();
+  part.near.onclick = () => map.zoomToNeighbors();
   part.reset.onclick = () => map.moveView((view) => view.reset());
   part.x.onchange = part.y.onchange = () => {
     const query = [part.x.valueAsNumber, part.y.valueAsNumber];
@@ -97,7 +97,7 @@ function listenToControls(map) {
 function pick(map, selection) {
   map.select(selection);
   map.reveal();
-  map.keep();
+  map.report();
 }
 
 function onKey(map, event) {
@@ -111,8 +111,8 @@ function onKey(map, event) {
   const elsewhere = event.target !== document.body && event.target !== map.part.surface;
   if (!map.scene?.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   const rows = map.scene.style.length;
-  const stepK = (step) => () => (map.setK(map.k + step), map.keep());
-  const stepRow = (step) => () => pick(map, { row: ((map.kept.row ?? Math.min(-step, 0)) + step + rows) % rows });
+  const stepK = (step) => () => (map.setK(map.k + step), map.report());
+  const stepRow = (step) => () => pick(map, { row: ((map.pinned ?? Math.min(-step, 0)) + step + rows) % rows });
   const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, view.size.map((size) => size / 2)));
   const action = {
     ArrowRight: stepK(1),

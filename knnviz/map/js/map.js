@@ -1,4 +1,4 @@
-/** The live map. It keeps k, the selection and the view; distances, ties and votes all come from Python. */
+/** The live map. It shows and edits k, the selection and the zoom; distances, ties and votes all come from Python. */
 
 import { Curve } from "./curve.js";
 import { say, themeOf } from "./dom.js";
@@ -14,18 +14,22 @@ import { build, legend } from "./skeleton.js";
 import { View } from "./view.js";
 import { oneAtATime } from "./wire.js";
 
-const MOST_CARDS = 200;
+const MOST_DETAILS = 200;
+const REST_MILLISECONDS = 350;
 
-// Outlives the map, so that the zoom survives a visit to another page.
+// Outlives the map, so that a visit to another page does not move a zoom by its rounding.
 const view = new View();
 
-export class NeighbourMap {
+export class NeighborMap {
   view = view;
-  /** What Python is told of, and puts in the link. */
-  kept = { k: 1, row: null, query: null, links: false };
-  onKeep = () => {};
+  /** The workspace's settings that the map edits. `row` is a row's number; elsewhere here, rows are positions. */
+  state = { k: 1, row: null, query: null, links: false, zoom: null };
+  /** The edits to those that Python has not yet been sent. */
+  unsent = {};
+  /** Set by the host. Takes an edit to Python, and returns its number. @type {(edit: object) => number} */
+  send = () => 0;
   hovered = null;
-  cards = new Map();
+  details = new Map();
   dirty = new Set();
   closing = new AbortController();
 
@@ -35,11 +39,11 @@ export class NeighbourMap {
     this.regions = new Regions(this);
     this.pad = new Pad(this);
     this.panel = new Panel(part);
-    this.curve = new Curve(part, (k) => this.setK(k), () => this.keep());
-    this.fetchCard = oneAtATime(() => this.askForCard());
+    this.curve = new Curve(part, (k) => this.setK(k), () => this.report());
+    this.fetchDetail = oneAtATime(() => this.askForDetail());
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
-    part.root.onpointerleave = () => this.keeping && this.keep(0);
+    part.root.onpointerleave = () => this.sendSettings();
     listen(this, this.closing.signal);
     this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(part.frame);
@@ -49,26 +53,28 @@ export class NeighbourMap {
   close() {
     this.closing.abort();
     this.resizing.disconnect();
-    clearTimeout(this.keeping);
+    this.sendSettings();
     for (const plot of [this.part.plot, this.part.curvePlot]) Plotly.purge(plot);
     this.part.root.remove();
   }
 
   /** @param {import("./wire.js").Ask} ask */
-  async show({ token, revision, kept, pad }, ask) {
-    this.pad.offer(pad);
+  async show({ token, workspace, state, pad, applied }, ask) {
+    if (workspace !== this.workspace) {
+      this.sendSettings();
+      this.pad.ghosts = [];
+    }
+    this.workspace = workspace;
+    this.pad.offer(pad, applied);
     const theme = themeOf(this.part.root);
     if (JSON.stringify(theme) !== JSON.stringify(this.theme)) {
       this.theme = theme;
       this.redraw("points", "ground", "curve");
     }
-    if (revision !== this.revision) {
-      clearTimeout(this.keeping);
-      Object.assign(this, { revision, kept: { ...kept } });
-      if (token === this.token) this.redraw("ground");
-    }
-    if (token === this.token) return token === this.part.root.dataset.token && (this.pad.settle(), this.redraw());
+    const isNew = token !== this.token;
     this.token = token;
+    this.follow(state);
+    if (!isNew) return this.isCurrent && (this.pad.settle(), this.redraw());
     try {
       const scene = await ask({ ask: "overview" });
       if (token === this.token && !this.closing.signal.aborted) this.adopt(scene, ask);
@@ -79,14 +85,38 @@ export class NeighbourMap {
     }
   }
 
+  /** Whether the scene on screen is the one that was last asked for. */
+  get isCurrent() {
+    return this.token === this.part.root.dataset.token;
+  }
+
+  /** Take on the workspace's settings, except those that have been edited since. */
+  follow(state) {
+    const before = JSON.stringify(this.state);
+    this.state = { ...state, ...this.unsent };
+    if (!this.isCurrent || JSON.stringify(this.state) === before) return;
+    if (`${this.state.zoom}` !== view.heldZoom) {
+      view.adopt(this.scene, this.state.zoom);
+      this.showView();
+    }
+    this.redraw("ground");
+  }
+
+  /** Say why Python refused the last edit, if it did. */
+  showRefusal(problem) {
+    if (problem === (this.refusal ?? "")) return;
+    this.refusal = problem;
+    this.redraw("ground");
+  }
+
   adopt(scene, ask) {
     const { part } = this;
     // A sketch keeps its view, its query and, until new ones come, its regions, so that a stroke moves nothing else.
-    const sketching = Boolean(this.pad.settings) && scene.frame === this.scene?.frame;
+    const sketching = Boolean(this.pad.settings) && this.workspace === this.drawnWorkspace;
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && scene.hasRegions && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    Object.assign(this, { scene, ask, hovered: null, cards: new Map(), queryCard: null });
+    Object.assign(this, { scene, ask, drawnWorkspace: this.workspace, hovered: null, details: new Map(), queryDetail: null });
     if (this.links?.graph.token !== scene.graph.token) this.links = new Links(scene);
     part.slider.max = part.k.max = scene.maxK;
     part.y.hidden = scene.oneColumn;
@@ -95,48 +125,57 @@ export class NeighbourMap {
     part.root.dataset.token = this.token;
     this.panel.setScene(scene);
     view.resize(part.frame.clientWidth, part.frame.clientHeight);
-    view.adopt(scene);
+    view.adopt(scene, this.state.zoom);
     this.regions.restart(sameStyles);
     this.redraw("points", "ground", "curve");
     const wanted = () => scene === this.scene && !this.closing.signal.aborted;
-    this.links.load(ask, wanted, () => this.redraw(...(this.kept.links ? ["ground"] : [])));
+    this.links.load(ask, wanted, () => this.redraw(...(this.state.links ? ["ground"] : [])));
   }
 
   resize() {
     const before = `${view.size}`;
     view.resize(this.part.frame.clientWidth, this.part.frame.clientHeight);
-    if (this.scene && `${view.size}` !== before) this.moveView(() => {});
+    if (this.scene && `${view.size}` !== before) this.showView();
     this.redraw("curve");
   }
 
   get k() {
-    return Math.min(this.kept.k, this.scene.maxK);
+    return Math.min(this.state.k, this.scene.maxK);
   }
 
   get query() {
-    return (this.scene.canQuery && this.kept.query) || this.scene.start;
+    return (this.scene.canQuery && this.state.query) || this.scene.start;
+  }
+
+  /** The position of the pinned row, or null if none is pinned or a change has left it out. */
+  get pinned() {
+    const { scene, state } = this;
+    if (this.pin?.scene !== scene || this.pin.number !== state.row) {
+      const position = scene.rowNumbers?.indexOf(state.row) ?? state.row ?? -1;
+      this.pin = { scene, number: state.row, position: position >= 0 && position < scene.style.length ? position : null };
+    }
+    return this.pin.position;
   }
 
   /** @returns {{row: number} | {at: number[]}} the hovered row, or else the pinned one, or else the query */
   get focus() {
-    const pinned = this.kept.row !== null && this.kept.row < this.scene.style.length ? this.kept.row : null;
-    const row = this.hovered ?? pinned ?? (this.query ? null : this.scene.startRow);
+    const row = this.hovered ?? this.pinned ?? (this.query ? null : this.scene.startRow);
     return row === null ? { at: this.query } : { row };
   }
 
-  /** The focus's card. A dragged query keeps its last one until the next comes. */
-  get card() {
+  /** The focus's detail. A dragged query keeps its last one until the next comes. */
+  get detail() {
     const { row } = this.focus;
-    return row === undefined ? this.queryCard : this.cards.get(row);
+    return row === undefined ? this.queryDetail : this.details.get(row);
   }
 
   queryPixel() {
-    return this.query && view.toPixel(anchor(this.scene, { at: this.query }, this.queryCard?.rows && this.queryCard, this.k));
+    return this.query && view.toPixel(anchor(this.scene, { at: this.query }, this.queryDetail?.rows && this.queryDetail, this.k));
   }
 
   setK(k) {
     if (!this.scene) return;
-    this.kept.k = Math.min(Math.max(Math.round(k), 1), this.scene.maxK);
+    this.edit({ k: Math.min(Math.max(Math.round(k), 1), this.scene.maxK) });
     this.redraw("ground");
     this.draw(); // While waiting for the frame, rather than in it.
   }
@@ -147,20 +186,38 @@ export class NeighbourMap {
     this.redraw();
   }
 
-  select(selection) {
-    Object.assign(this.kept, selection);
+  /** Pin the row at a position, or none; and place the query. @param {{row?: number | null, query?: number[]}} selection */
+  select({ row = null, query }) {
+    this.edit({ row: row === null ? null : (this.scene.rowNumbers?.[row] ?? row), ...(query && { query }) });
     this.hovered = null;
     this.redraw();
   }
 
-  /** Tell Python, once the hand has come to rest or left the map. */
-  keep(delay = 350) {
-    clearTimeout(this.keeping);
-    this.keeping = setTimeout(() => ((this.keeping = null), this.onKeep(this.kept)), delay);
+  edit(settings) {
+    Object.assign(this.state, settings);
+    Object.assign(this.unsent, settings);
+  }
+
+  /** Tell Python, once the hand has come to rest. */
+  report() {
+    clearTimeout(this.reporting);
+    this.reporting = setTimeout(() => this.sendSettings(), REST_MILLISECONDS);
+  }
+
+  sendSettings() {
+    clearTimeout(this.reporting);
+    if (Object.keys(this.unsent).length) this.send({ settings: this.unsent });
+    this.unsent = {};
   }
 
   moveView(change) {
     change(view);
+    this.edit({ zoom: view.takeZoom() });
+    this.report();
+    this.showView();
+  }
+
+  showView() {
     this.regions.refresh();
     this.redraw("points", "ground");
   }
@@ -170,32 +227,32 @@ export class NeighbourMap {
     if (!view.holds([x, y])) this.moveView(() => view.pan(view.size[0] / 2 - x, view.size[1] / 2 - y));
   }
 
-  zoomToNeighbours() {
-    const { scene, card, k } = this;
-    if (!card?.rows) return;
-    const { end, last } = voters(card, k);
-    const centre = anchor(scene, this.focus, card, k);
-    const places = [centre, ...card.rows.slice(0, end).map((row) => anchor(scene, { row }))];
-    if (scene.shape?.ball) places.push(...shapeCorners(view, centre, card.distances[last - 1]));
+  zoomToNeighbors() {
+    const { scene, detail, k } = this;
+    if (!detail?.rows) return;
+    const { end, last } = voters(detail, k);
+    const centre = anchor(scene, this.focus, detail, k);
+    const places = [centre, ...detail.rows.slice(0, end).map((row) => anchor(scene, { row }))];
+    if (scene.shape?.ball) places.push(...shapeCorners(view, centre, detail.distances[last - 1]));
     const [low, high] = [Math.min, Math.max].map((most) => [0, 1].map((i) => most(...places.map((place) => place[i]))));
     this.moveView(() => view.fit(low, high, 0.7));
   }
 
-  async askForCard() {
+  async askForDetail() {
     const { scene, focus } = this;
-    if (this.hasCard()) return;
-    const card = await this.ask({ ask: "card", ...focus }).catch((error) => ({ problem: error.message, position: focus.at }));
+    if (this.hasDetail()) return;
+    const detail = await this.ask({ ask: "detail", ...focus }).catch((error) => ({ problem: error.message, position: focus.at }));
     if (scene !== this.scene) return;
-    if (focus.row === undefined) this.queryCard = card;
-    else this.cards.set(focus.row, card);
-    if (this.cards.size > MOST_CARDS) this.cards.delete(this.cards.keys().next().value);
+    if (focus.row === undefined) this.queryDetail = detail;
+    else this.details.set(focus.row, detail);
+    if (this.details.size > MOST_DETAILS) this.details.delete(this.details.keys().next().value);
     this.redraw();
   }
 
-  hasCard() {
-    const { focus, card } = this;
+  hasDetail() {
+    const { focus, detail } = this;
     if (!this.scene.drawn.length) return true;
-    return Boolean(card) && (focus.row !== undefined || `${card.position}` === `${focus.at}`);
+    return Boolean(detail) && (focus.row !== undefined || `${detail.position}` === `${focus.at}`);
   }
 
   /** Draw at the next frame: the highlights and the panel always, and the slower layers that are named. */
@@ -203,7 +260,7 @@ export class NeighbourMap {
     if (!this.scene || this.closing.signal.aborted) return;
     if (!this.dirty.size) requestAnimationFrame(() => this.draw());
     for (const layer of ["marks", ...layers]) this.dirty.add(layer);
-    if (!this.hasCard()) this.fetchCard();
+    if (!this.hasDetail()) this.fetchDetail();
   }
 
   draw() {
@@ -217,20 +274,20 @@ export class NeighbourMap {
     this.curve.mark(k);
     part.slider.value = k;
     if (document.activeElement !== part.k) part.k.value = k;
-    part.links.checked = this.kept.links;
-    Object.assign(part.root.dataset, { k, linked: this.links.complete, answered: this.hasCard() });
+    part.links.checked = this.state.links;
+    Object.assign(part.root.dataset, { k, linked: this.links.complete, answered: this.hasDetail() });
   }
 
   drawGround() {
     const { part, scene, theme, k } = this;
     this.regions.paint(part.regions, view, k);
-    part.ground.hidden = !this.kept.links && !scene.plotsTarget;
+    part.ground.hidden = !this.state.links && !scene.plotsTarget;
     const context = part.ground.hidden ? null : sized(part.ground, view.size);
     this.regions.paintFit(context, view, k, theme);
-    const lines = this.kept.links ? this.links.paint(context, view, k, theme) : 0;
+    const lines = this.state.links ? this.links.paint(context, view, k, theme) : 0;
     const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
     const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
-    say(part.notes, this.pad.hint || notes.join(" ") || hint);
+    say(part.notes, this.refusal || this.pad.hint || notes.join(" ") || hint);
     part.ground.dataset.lines = lines;
   }
 
@@ -242,17 +299,17 @@ export class NeighbourMap {
       part.marks.replaceChildren(...strokes);
       return this.panel.showProblem("The sketch is empty. Click or drag on the map to add points.");
     }
-    const card = this.card?.rows && this.card;
+    const detail = this.detail?.rows && this.detail;
     const onRow = focus.row !== undefined;
-    const marks = selectionMarks(view, theme, focus, card || (onRow && this.links.of(focus.row)), card, k);
+    const marks = selectionMarks(view, theme, focus, detail || (onRow && this.links.of(focus.row)), detail, k);
     if (onRow && this.query) marks.unshift(queryMark(view, theme, this.queryPixel()));
     part.marks.replaceChildren(...marks, ...strokes);
-    if (card) this.panel.show(card, k);
-    else if (this.card) {
-      this.panel.showProblem(this.card.problem);
-      this.cards.delete(focus.row); // So that the next hover asks again.
+    if (detail) this.panel.show(detail, k);
+    else if (this.detail) {
+      this.panel.showProblem(this.detail.problem);
+      this.details.delete(focus.row); // So that the next hover asks again.
     }
-    if (!this.card) return;
+    if (!this.detail) return;
     part.place.hidden = onRow;
     [part.x, part.y].forEach((input, i) => !onRow && document.activeElement !== input && (input.value = focus.at[i]));
   }

@@ -7,41 +7,42 @@ const MOST_NUMBERS = 40;
 
 const lettering = ({ ink, paper }) => ({ fill: ink, "text-anchor": "middle", stroke: paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" });
 
-/** Of a list, the first `sure` rows have a whole vote at k, and those up to `end` share the rest. */
-export function voters({ rows, tied, lastVotes }, k) {
-  const last = Math.min(k, rows.length);
+/**
+ * At k, the first `sure` rows of a list have a full vote, and those up to `end` share the rest. A detail says so
+ * itself. Until it comes, the marks follow the ties that Python has flagged in a list of links.
+ */
+export function voters(list, k) {
+  const last = Math.min(k, list.rows.length);
+  if (list.voters) return { sure: list.fullVoters[last - 1], end: list.voters[last - 1], last };
   let [sure, end] = [last, last];
-  while (end < rows.length && tied[end]) end++;
-  if (end > last || (lastVotes && lastVotes[last - 1] !== "1")) {
-    do sure--;
-    while (sure > 0 && tied[sure]);
-  }
+  while (end < list.rows.length && list.tied[end]) end++;
+  if (end > last) sure = list.tied.lastIndexOf(0, last - 1);
   return { sure, end, last };
 }
 
 /** Where the selection is drawn. With one column, a query sits on the fit or on the line of points. */
-export function anchor(scene, focus, card, k) {
+export function anchor(scene, focus, detail, k) {
   if (focus.row !== undefined) return [...scene.positions.subarray(2 * focus.row, 2 * focus.row + 2)];
   if (!scene.oneColumn) return focus.at;
-  return [focus.at[0], scene.plotsTarget ? (card?.means[Math.min(k, card.rows.length) - 1] ?? focus.at[1]) : 0];
+  return [focus.at[0], scene.plotsTarget ? (detail?.means[Math.min(k, detail.rows.length) - 1] ?? focus.at[1]) : 0];
 }
 
-/** The elements for a selection. `list` has its neighbours, and `card`, once it has come, the rest. */
-export function selectionMarks(view, theme, focus, list, card, k) {
+/** The elements for a selection. `list` has its neighbours, and `detail`, once it has come, the rest. */
+export function selectionMarks(view, theme, focus, list, detail, k) {
   const { scene } = view;
-  const place = anchor(scene, focus, card, k);
+  const place = anchor(scene, focus, detail, k);
   const from = view.toPixel(place);
   const radius = Math.max(4.5, markerRadius(scene.drawn.length));
   const names = scene.numbered ? Array.from(scene.drawn, (row) => [row, view.ofRow(row)[0], view.ofRow(row)[1] + 16]) : [];
-  const marks = list ? neighbourMarks(view, theme, from, list, k, radius, names.map(([, ...at]) => at)) : [];
+  const marks = list ? neighborMarks(view, theme, from, list, k, radius, names.map(([, ...at]) => at)) : [];
   const font = { ...lettering(theme), "font-size": 12 };
-  marks.push(...names.map(([row, x, y]) => svg("text", { x, y: y + 6, ...font }, `Row ${row}`)));
-  const last = card && Math.min(k, card.rows.length) - 1;
-  if (card && scene.shape) {
+  marks.push(...names.map(([row, x, y]) => svg("text", { x, y: y + 6, ...font }, `Row ${scene.rowNumbers?.[row] ?? row}`)));
+  const last = detail && Math.min(k, detail.rows.length) - 1;
+  if (detail && scene.shape) {
     const paint = { fill: theme.ink, "fill-opacity": 0.06, stroke: theme.ink, "stroke-opacity": 0.65, "stroke-width": 1.25 };
-    marks.unshift(svg("path", { class: "kv-shape", d: shapePath(view, card.position, card.distances[last]), ...paint }));
+    marks.unshift(svg("path", { class: "kv-shape", d: shapePath(view, detail.position, detail.distances[last]), ...paint }));
   }
-  if (focus.row === undefined) return [...marks, queryMark(view, theme, from, card?.predicted?.[last])];
+  if (focus.row === undefined) return [...marks, queryMark(view, theme, from, detail?.predicted?.[last])];
   const ring = { cx: from[0], cy: from[1], r: radius + 5, fill: "none", stroke: theme.ink, "stroke-width": 2.5 };
   return [...marks, marker(scene.styles[scene.style[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
 }
@@ -52,7 +53,7 @@ export function queryMark(view, theme, [x, y], predicted) {
   return marker({ colour, symbol: "star" }, x, y, 13, edge);
 }
 
-function neighbourMarks(view, theme, from, list, k, radius, obstacles) {
+function neighborMarks(view, theme, from, list, k, radius, obstacles) {
   const { styles, style } = view.scene;
   const { sure, end } = voters(list, k);
   const [paths, points, labels, taken] = [["", ""], [], [], [from]];

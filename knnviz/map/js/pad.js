@@ -21,14 +21,12 @@ function radio(name, checked, title, onchange, ...label) {
 const chosen = { tool: "add", brush: 0, value: 0 };
 
 export class Pad {
-  /** Strokes that Python has not yet been seen to apply, and the last number given to one. */
-  pending = [];
-  count = 0;
   /** Strokes that the scene on screen does not yet show. */
   ghosts = [];
-  onStrokes = () => {};
+  /** The number of the last edit that the latest scene includes. */
+  applied = 0;
 
-  /** @param {import("./map.js").NeighbourMap} map */
+  /** @param {import("./map.js").NeighborMap} map */
   constructor(map) {
     this.map = map;
   }
@@ -41,15 +39,14 @@ export class Pad {
     return this.drawing ? TOOLS[chosen.tool][1] : "";
   }
 
-  /** `settings` come from `sketching.pad`, and are null when the data is not a sketch. */
-  offer(settings) {
+  /** `settings` come from `edits.py`, and are null when the data is not a sketch. */
+  offer(settings, applied) {
     const bar = this.map.part.pad;
     const look = JSON.stringify([settings?.brushes, settings?.takesValue]);
     this.settings = settings;
     bar.hidden = !settings;
     if (!settings) return;
-    this.count = Math.max(this.count, settings.applied);
-    this.pending = this.pending.filter(({ number }) => number > settings.applied);
+    this.applied = applied;
     if (look !== this.look) bar.replaceChildren(...this.controls(settings));
     this.look = look;
     [this.undo.disabled, this.redo.disabled] = [!settings.canUndo, !settings.canRedo];
@@ -75,13 +72,12 @@ export class Pad {
   }
 
   send(stroke) {
-    this.pending.push(Object.assign(stroke, { number: ++this.count }));
-    this.onStrokes([...this.pending]);
+    stroke.number = this.map.send({ stroke: { ...stroke } });
   }
 
   /** Drop the previews of strokes that the scene now shows. */
   settle() {
-    this.ghosts = this.ghosts.filter(({ number }) => !(number <= this.settings?.applied));
+    this.ghosts = this.ghosts.filter(({ number }) => !(number <= this.applied));
   }
 
   /** The gesture that a press starts, for `draggable`. */

@@ -34,24 +34,24 @@ export class Panel {
     this.part.verdict.classList.add("kv-problem");
     for (const name of ["bars", "details", "body"]) this.part[name].replaceChildren();
     this.part.foot.hidden = true;
-    this.card = null;
+    this.detail = null;
   }
 
-  show(card, k) {
+  show(detail, k) {
     const { part, scene } = this;
-    if (card === this.card && k === this.k) return;
-    if (card !== this.card) [this.built, this.listing] = [ROWS_A_STEP, null];
-    Object.assign(this, { card, k });
-    const at = Math.min(k, card.rows.length) - 1;
-    const actual = card.row !== null && scene.target !== null ? `, ${scene.target}: ${card.own[0] || "unknown"}` : "";
-    say(part.name, (part.name.title = card.name + actual));
+    if (detail === this.detail && k === this.k) return;
+    if (detail !== this.detail) [this.built, this.listing] = [ROWS_A_STEP, null];
+    Object.assign(this, { detail, k });
+    const at = Math.min(k, detail.rows.length) - 1;
+    const actual = detail.row !== null && scene.target !== null ? `, ${scene.target}: ${detail.own[0] || "unknown"}` : "";
+    say(part.name, (part.name.title = detail.name + actual));
     part.verdict.classList.remove("kv-problem");
-    part.verdict.textContent = card.verdicts[at];
-    const short = k > card.rows.length ? `It has only ${card.rows.length} other rows.` : "";
-    part.details.textContent = [short, card.details[at], card.supplies[at]].filter(Boolean).join(" ");
-    part.bars.replaceChildren(...(card.shares ? this.bars(card, at) : []));
+    part.verdict.textContent = detail.verdicts[at];
+    const short = k > detail.rows.length ? `It has only ${detail.rows.length} other rows.` : "";
+    part.details.textContent = [short, detail.details[at], detail.supplies[at]].filter(Boolean).join(" ");
+    part.bars.replaceChildren(...(detail.shares ? this.bars(detail, at) : []));
     part.foot.hidden = false;
-    card.supplied[at].forEach((share, i) => say(part.foot.cells[i + 1], share < 0 ? "" : percent(share)));
+    detail.supplied[at].forEach((share, i) => say(part.foot.cells[i + 1], share < 0 ? "" : percent(share)));
     this.fillRows();
   }
 
@@ -67,21 +67,21 @@ export class Panel {
   }
 
   fillRows() {
-    const { card, scene } = this;
-    if (!card) return;
-    const { sure, end, last } = voters(card, this.k);
-    const listing = `${Math.min(end, this.built)} ${sure < this.built && [sure, card.lastVotes[last - 1]]}`;
+    const { detail, scene } = this;
+    if (!detail) return;
+    const { sure, end, last } = voters(detail, this.k);
+    const listing = `${Math.min(end, this.built)} ${sure < this.built && [sure, detail.sharedVotes[last - 1]]}`;
     if (listing === this.listing) return;
     this.listing = listing;
     const votes = (text) => (scene.target === null ? [] : [cell(text)]);
     const cells = (texts) => texts.map((text) => cell(text));
-    const rows = [html("tr", { class: "kv-own" }, cell(card.name, "th"), cell(""), ...votes(""), ...cells(card.own))];
+    const rows = [html("tr", { class: "kv-own" }, cell(detail.name, "th"), cell(""), ...votes(""), ...cells(detail.own))];
     for (let i = 0; i < Math.min(end, this.built); i++) {
-      const [row, shared] = [card.rows[i], i >= sure];
-      const name = html("th", { title: card.names[i] }, html("b", {}, shared ? `${sure + 1}=` : `${i + 1}`), swatch(scene.styles[scene.style[row]]), card.names[i]);
-      const [part, weight] = [shared ? card.lastVotes[last - 1] : "1", card.weights[i]];
-      const numbers = [cell(distanceText(card.distances[i])), ...votes(weight === 1 ? part : `${+(part * weight).toPrecision(2)}`)];
-      rows.push(html("tr", { "data-row": row, class: shared ? "kv-shared" : "" }, name, ...numbers, ...cells(card.cells[i])));
+      const [row, shared] = [detail.rows[i], i >= sure];
+      const name = html("th", { title: detail.names[i] }, html("b", {}, shared ? `${sure + 1}=` : `${i + 1}`), swatch(scene.styles[scene.style[row]]), detail.names[i]);
+      const vote = shared ? detail.sharedVotes[last - 1] : detail.fullVotes[i];
+      const numbers = [cell(distanceText(detail.distances[i])), ...votes(vote)];
+      rows.push(html("tr", { "data-row": row, class: shared ? "kv-shared" : "" }, name, ...numbers, ...cells(detail.cells[i])));
     }
     this.part.body.replaceChildren(...rows);
   }

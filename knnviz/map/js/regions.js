@@ -8,7 +8,7 @@ const ALPHA = 58;
 export class Regions {
   grids = [];
 
-  /** @param {import("./map.js").NeighbourMap} map */
+  /** @param {import("./map.js").NeighborMap} map */
   constructor(map) {
     this.map = map;
     this.fetch = oneAtATime(() => this.fetchGrids());
@@ -32,12 +32,12 @@ export class Regions {
     this.stale = false;
     if (!scene.hasRegions) return;
     const [[low, high], [width, height]] = [view.corners(), view.size];
-    const { reaches } = scene;
-    for (const reach of k > reaches[0] ? reaches.toReversed() : reaches) {
-      const grid = await ask({ ask: "regions", k: reach, low, high, width, height }).catch(() => null);
+    const { gridKs } = scene;
+    for (const gridK of k > gridKs[0] ? gridKs.toReversed() : gridKs) {
+      const grid = await ask({ ask: "regions", k: gridK, low, high, width, height }).catch(() => null);
       if (!grid || scene !== this.map.scene) return;
       if (scene !== this.scene) [this.scene, this.grids] = [scene, []];
-      this.grids[reaches.indexOf(reach)] = grid;
+      this.grids[gridKs.indexOf(gridK)] = grid;
       this.map.redraw("ground");
       if (this.stale) return;
     }

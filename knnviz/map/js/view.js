@@ -10,14 +10,26 @@ export class View {
   /** Until the visitor zooms or pans, the view follows the data. */
   moved = false;
 
-  /** Take on a scene. Axes stay equal in the space where distance is measured. */
-  adopt(scene) {
-    const before = this.scene;
+  /** The zoom that the workspace holds for this view, as text. */
+  heldZoom = "";
+
+  /** Take on a scene and its zoom: left, bottom, right and top. Axes stay equal where distance is measured. */
+  adopt(scene, zoom) {
     this.scene = scene;
-    if (!this.moved || before?.frame !== scene.frame) return this.reset();
+    const isShown = this.moved && `${zoom}` === this.heldZoom;
+    this.heldZoom = `${zoom}`;
+    if (!zoom) return this.reset();
+    if (!isShown) return this.fit(zoom.slice(0, 2), zoom.slice(2), 1);
     if (scene.oneColumn) return;
     const shared = Math.sqrt(this.scale[0] * scene.units[0]) * Math.sqrt(this.scale[1] * scene.units[1]);
     this.scale = scene.units.map((unit) => shared / unit);
+  }
+
+  /** The zoom for the workspace to hold. */
+  takeZoom() {
+    const zoom = this.moved ? [...this.toRounded([0, this.size[1]]), ...this.toRounded([this.size[0], 0])] : null;
+    this.heldZoom = `${zoom}`;
+    return zoom;
   }
 
   resize(width, height) {

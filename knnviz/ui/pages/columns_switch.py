@@ -1,19 +1,19 @@
 """The choice of columns to measure on, which Explore and Choose k both offer."""
 
-from knnviz.ui.scene import Scene
 from knnviz.ui.widgets import controls
+from knnviz.workspace.scene import Scene
 
 
-def columns_switch(shown: Scene) -> None:
-    fixed = len(shown.axes) in (0, len(shown.usable))
+def columns_switch(scene: Scene) -> None:
+    fixed = len(scene.axes) in (0, len(scene.usable))
     controls.segments(
         "Distance uses",
         "columns",
         "The map, the vote and every curve describe the same model, built on these columns.",
         {
             "plotted": "Plotted columns",
-            "all": f"All {len(shown.usable):,} columns" if len(shown.usable) > 2 else "All columns",
+            "all": f"All {len(scene.usable):,} columns" if len(scene.usable) > 2 else "All columns",
         },
-        value=shown.choices.columns if not fixed else "plotted" if shown.axes else "all",
+        value=scene.settings.model.columns if not fixed else "plotted" if scene.axes else "all",
         disabled=fixed,
     )

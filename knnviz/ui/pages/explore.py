@@ -1,96 +1,105 @@
 """The map, the vote and the curve."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from knnviz.data.sketch import MOST_POINTS, blank_sketch, sketch_of
+from knnviz.data.sketch import MOST_POINTS, Sketch, blank_sketch, sketch_of
+from knnviz.map import edits
+from knnviz.map.building import build_map
 from knnviz.map.handout import handout
 from knnviz.map.model import MapModel
-from knnviz.ui import boards, scene, sketching, state
+from knnviz.ui import state
 from knnviz.ui.pages.columns_switch import columns_switch
-from knnviz.ui.scene import Scene
-from knnviz.ui.widgets import controls, dataframe, live_map
+from knnviz.ui.widgets import controls, live_map, uploads
+from knnviz.workspace.scene import Scene
 
 # No column can have this name.
 _PCA = ("principal components",)
 
 
 def render() -> None:
-    sketch = sketching.shown()
+    workspace, snapshot = edits.snapshot(state.session())
+    scene, source = replace(state.scene(), workspace=workspace), workspace.source
     bar = st.container(key="explore_bar", horizontal=True, vertical_alignment="bottom", gap="xsmall")
     x, y, columns, more = (bar.container() for _ in range(4))
-    if sketch and not len(sketch.table):
-        for column, label, name in zip((x, y), ("Across", "Up"), sketch.table, strict=False):
+    if isinstance(source, Sketch) and not len(source.table):
+        for column, label, name in zip((x, y), ("Across", "Up"), source.table, strict=False):
             column.selectbox(label, [name], disabled=True)
-        live_map.show(boards.for_empty(sketch).token)
-        return
-    shown = scene.current()
-    with x:
-        _x_axis(shown)
-    with y:
-        _y_axis(shown)
-    with columns:
-        columns_switch(shown)
-    board = boards.for_scene(shown)
-    with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
-        _sketch_menu(shown, board)
-        _handout_button(board)
-    live_map.show(board.token)
+    else:
+        with x:
+            _x_axis(scene)
+        with y:
+            _y_axis(scene)
+        with columns:
+            columns_switch(scene)
+    map_model = build_map(scene)
+    if isinstance(map_model, MapModel):
+        with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
+            _sketch_menu(scene, map_model)
+            _handout_button(map_model)
+    live_map.show(map_model, snapshot)
 
 
-def _sketch_menu(shown: Scene, board: MapModel) -> None:
+def _is_sketch(scene: Scene) -> bool:
+    return isinstance(scene.workspace.source, Sketch)
+
+
+def _sketch_menu(scene: Scene, map_model: MapModel) -> None:
+    session = state.session()
+
     def trace() -> None:
-        sketching.start(
-            sketch_of(shown.data, shown.axes, board.positions, shown.target.labels if shown.target else None)
-        )
+        labels = scene.target.labels if scene.target else None
+        session.start_sketch(sketch_of(scene.data, scene.axes, map_model.positions, labels))
 
-    with st.popover("Sketch", key=f"sketch_menu_{state.revision()}"):
+    with st.popover("Sketch", key=f"sketch_menu_{session.key}"):
         st.button(
             "Start from blank",
-            on_click=lambda: sketching.start(blank_sketch()),
+            on_click=state.attempt,
+            args=[lambda: session.start_sketch(blank_sketch())],
             width="stretch",
             help="Draw points of your own.",
         )
-        if sketch := sketching.shown():
-            dataframe.download(
-                "Download the sketch",
-                "sketch",
-                lambda: sketch.table,
-                "A CSV file that opens again as it is.",
-                width="stretch",
+        if _is_sketch(scene):
+            uploads.save_button(
+                "Download the sketch", "A .knnviz file that opens as this same scene.", width="stretch"
             )
         else:
-            traceable = (len(shown.axes) == 2 or board.plots_target) and len(board.positions) <= MOST_POINTS
-            help = f"Draw on a copy of the two plotted columns, of up to {MOST_POINTS:,} rows."
+            is_flat = len(scene.axes) == 2 or map_model.plots_target
             st.button(
-                "Start from these points", on_click=trace, disabled=not traceable, width="stretch", help=help
+                "Start from these points",
+                on_click=state.attempt,
+                args=[trace],
+                disabled=not is_flat or len(map_model.positions) > MOST_POINTS,
+                width="stretch",
+                help=f"Draw on a copy of the two plotted columns, of up to {MOST_POINTS:,} rows.",
             )
 
 
-def _handout_button(board: MapModel) -> None:
-    kept = live_map.kept()
-    help = "This map as one HTML file that works offline. It contains the rows that it shows."
+def _handout_button(map_model: MapModel) -> None:
+    session = state.session()  # Asked on the click, as the map edits the workspace between runs.
     st.download_button(
         "Handout",
-        lambda: handout(board, kept),
+        lambda: handout(map_model, edits.map_state(session.workspace)),
         "knnviz-map.html",
         "text/html",
-        help=help,
+        help="This map as one HTML file that works offline. It contains the rows that it shows.",
         on_click="ignore",
     )
 
 
-def _x_axis(shown: Scene) -> None:
+def _x_axis(scene: Scene) -> None:
     options: dict[object, str] = {
-        name: name for name in shown.measures if len(shown.measures) > 1 or shown.axes
+        name: name for name in scene.measures if len(scene.measures) > 1 or scene.axes
     }
-    if len(shown.usable) > 2 or not shown.axes:
+    if len(scene.usable) > 2 or not scene.axes:
         options[_PCA] = "Principal components (PCA)"
 
     def change(x: object) -> None:
         if x == _PCA:
             state.update(pca=True, query=None)
         else:
-            _set_axes(shown, str(x), next((name for name in reversed(shown.axes) if name != x), None))
+            _set_axes(scene, str(x), next((name for name in reversed(scene.axes) if name != x), None))
 
     help = "The column plotted from left to right. Principal components show the most of all columns at once."
     controls.select(
@@ -98,34 +107,31 @@ def _x_axis(shown: Scene) -> None:
         "x",
         help,
         options,
-        shown.axes[0] if shown.axes else _PCA,
+        scene.axes[0] if scene.axes else _PCA,
         change,
-        disabled=bool(sketching.shown()),
+        disabled=_is_sketch(scene),
     )
 
 
-def _y_axis(shown: Scene) -> None:
+def _y_axis(scene: Scene) -> None:
     help = "The column plotted from bottom to top."
-    if len(shown.axes) < 2:
-        regression = shown.data.task == "regression"
-        fixed = "Second component" if not shown.axes else str(shown.data.target) if regression else "Nothing"
+    if len(scene.axes) < 2:
+        regression = scene.data.task == "regression"
+        fixed = "Second component" if not scene.axes else str(scene.data.target) if regression else "Nothing"
         st.selectbox("Up", [fixed], help=help, disabled=True)
         return
-    x, y = shown.axes
-    options = {name: name for name in shown.measures}
+    x, y = scene.axes
+    options = {name: name for name in scene.measures}
     controls.select(
         "Up",
         "y",
         help,
         options,
         y,
-        lambda new: _set_axes(shown, y if new == x else x, new),
-        disabled=bool(sketching.shown()),
+        lambda new: _set_axes(scene, y if new == x else x, new),
+        disabled=_is_sketch(scene),
     )
 
 
-def _set_axes(shown: Scene, x: str, y: str | None) -> None:
-    query = shown.choices.query
-    swapped = query[::-1] if query and (y, x) == shown.axes else None
-    # Leaving principal components keeps the model, which used every column.
-    state.update(x=x, y=y, pca=False, query=swapped, columns=shown.choices.columns if shown.axes else "all")
+def _set_axes(scene: Scene, x: str, y: str | None) -> None:
+    state.edit(lambda workspace: workspace.with_axes(x, y, scene.axes))

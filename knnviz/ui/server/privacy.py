@@ -9,6 +9,8 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from knnviz.ui.server import visitors
+
 
 def keep_uploads_in_memory() -> None:
     """Starlette would spool any upload of over 1 MB to a temporary file."""
@@ -27,11 +29,12 @@ async def forget_departed_visitors() -> None:
     known: dict[str, Any] = {}
     while True:
         await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL")) / 8)
+        has_expired = visitors.renew()
         present = {info.session.id: info.session for info in Runtime.instance()._session_mgr.list_sessions()}
         departed, known = [session for name, session in known.items() if name not in present], present
         for session in departed:
             session.shutdown()
             session.session_state.__init__()  # `clear` would keep the widgets' callbacks.
-        if departed:
+        if departed or has_expired:
             Runtime.instance().media_file_mgr.remove_orphaned_files()  # A download outlasts the first sweep.
             gc.collect()

@@ -1,25 +1,28 @@
 """The map's own HTTP routes. A question over HTTP skips Streamlit's rerun, which alone outlasts a frame."""
 
 import logging
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from knnviz.errors import FAULT, OUT_OF_MEMORY, InputError
 from knnviz.map import PLOTLY_JS, SCRIPTS
+from knnviz.ui.server.visitors import SESSIONS
 
 if TYPE_CHECKING:
     from knnviz.map.model import EmptyMapModel, MapModel
 
 
-# Only the page that was sent a board's unguessable token can ask about it, and only while a session holds it.
-BOARDS: "WeakValueDictionary[str, MapModel | EmptyMapModel]" = WeakValueDictionary()
+# Only the page that was sent a map's unguessable token can ask about it, and only while a session holds it.
+MAPS: "WeakValueDictionary[str, MapModel | EmptyMapModel]" = WeakValueDictionary()
 
 # Streamlit's socket leaves Nagle's algorithm on, which holds a body back for 40 ms on a reused connection.
 _PROMPT = {"Connection": "close", "Cache-Control": "no-store"}
@@ -29,8 +32,10 @@ def routes() -> list[BaseRoute]:
     base = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), "knnviz"])
     return [
         Route(f"{base}/ask/{{token}}", _ask, methods=["POST"], max_body_size=4096),
+        Route(f"{base}/edit/{{token}}", _edit, methods=["POST"], max_body_size=2**23),
         Route(f"{base}/plotly.js", _plotly),
-        Mount(f"{base}/assets", _FreshFiles(directory=SCRIPTS)),
+        Mount(f"{base}/map", _FreshFiles(directory=SCRIPTS)),
+        Mount(f"{base}/page", _FreshFiles(directory=Path(__file__).parents[1] / "js")),
     ]
 
 
@@ -50,22 +55,38 @@ def _plotly(request: Request) -> Response:
 
 
 async def _ask(request: Request) -> Response:
-    board = BOARDS.get(request.path_params["token"])
-    if board is None:
+    map_model = MAPS.get(request.path_params["token"])
+    if map_model is None:
         return PlainTextResponse(
             "This map is out of date. Change a setting or reload the page.", 404, _PROMPT
         )
     from knnviz.map.protocol import answer
 
+    def respond(question: bytes) -> Response:
+        body, encoding = answer(map_model, question)
+        return Response(body, 200, _PROMPT | {"Content-Encoding": encoding}, "application/octet-stream")
+
+    return await _guarded(respond, request)
+
+
+async def _edit(request: Request) -> Response:
+    session = SESSIONS.get(request.path_params["token"])
+    if session is None:
+        return PlainTextResponse("This page's session has ended.", 404, _PROMPT)
+    from knnviz.map.edits import apply_edits
+
+    return await _guarded(lambda message: JSONResponse(apply_edits(session, message), 200, _PROMPT), request)
+
+
+async def _guarded(respond: Callable[[bytes], Response], request: Request) -> Response:
     try:
-        body, encoding = await run_in_threadpool(answer, board, await request.body())
+        return await run_in_threadpool(respond, await request.body())
+    except ClientDisconnect:
+        return Response(status_code=400)
     except InputError as error:
         return PlainTextResponse(str(error), 400, _PROMPT)
     except MemoryError:
         return PlainTextResponse(OUT_OF_MEMORY, 500, _PROMPT)
     except Exception:
-        logging.getLogger("knnviz").exception("A question from the map failed")
+        logging.getLogger("knnviz").exception("A request from the map failed")
         return PlainTextResponse(FAULT, 500, _PROMPT)
-    return Response(
-        body, headers=_PROMPT | {"Content-Encoding": encoding}, media_type="application/octet-stream"
-    )

@@ -12,8 +12,8 @@ _LOADER = """
 export default function (component) {
   // Holds the room while Plotly loads, so that the page does not jump.
   component.parentElement.style.minHeight = component.data.height;
-  component.parentElement.toggleAttribute("data-kv-awaited", Boolean(component.data.kind));
-  const loaded = import(new URL("knnviz/assets/mount.js", location.href));
+  component.parentElement.toggleAttribute("data-kv-awaited", Boolean(component.data.height));
+  const loaded = import(new URL("knnviz/page/mount.js", location.href));
   loaded.then((module) => module.mount(component)).catch((error) => {
     console.error(error);
     const text = "The chart's scripts could not be loaded from /knnviz/. Reload the page.";
@@ -26,6 +26,11 @@ export default function (component) {
 
 
 def mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    """`data["kind"]` is "map" or "chart". With no kind, only the scripts are loaded."""
+    """`data["kind"]` is "map", "chart", "clicker" or "rerun"."""
     component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
     component(key=key, data=data | {"plotly": _PLOTLY}, **callbacks)
+
+
+def rerun_on_request(part: str) -> None:
+    """Let the browser rerun the page or the fragment in which this stands. It also has the scripts loaded."""
+    mount(f"rerun_{part}", {"kind": "rerun", "part": part}, on_rerun_change=lambda: None)

@@ -1,12 +1,13 @@
-"""Widgets that each show one choice and write it back."""
+"""Widgets that each show one setting and write it back."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knnviz.ui import state
-from knnviz.ui.choices import OPTIONS, RANGES
+from knnviz.workspace.settings import OPTIONS, RANGES
 
 Change = Callable[[Any], None]
 
@@ -30,7 +31,7 @@ def bound(name: str, value: Any, change: Change) -> dict[str, Any]:
 def _choice(
     name: str, value: Any, change: Change | None, labels: Mapping[Any, str] | None = None
 ) -> dict[str, Any]:
-    shown = getattr(state.choices(), name) if value is ... else value
+    shown = state.settings().by_name()[name] if value is ... else value
     change = change or (lambda new: state.update(**{name: new}))
     if labels is None:
         return bound(f"choose_{name}", shown, change)
@@ -71,5 +72,20 @@ def number(
     st.number_input(label, low, high, help=help, **_choice(name, value, change), **more)
 
 
-def switch(label: str, name: str, help: str, change: Change | None = None) -> None:
-    st.toggle(label, help=help, **_choice(name, ..., change))
+def switch(label: str, name: str, help: str, value: Any = ..., change: Change | None = None) -> None:
+    st.toggle(label, help=help, **_choice(name, value, change))
+
+
+def pills(label: str, name: str, help: str) -> None:
+    """For a setting that holds any number of its options."""
+    chosen = list(state.settings().by_name()[name])
+    keywords = _choice(name, chosen, lambda new: state.update(**{name: tuple(new)}), OPTIONS[name])
+    st.pills(label, selection_mode="multi", help=help, width="content", size="small", **keywords)
+
+
+def tabs(name: str) -> tuple[str, DeltaGenerator]:
+    """Tabs whose choice is a setting. Returns the name of the open one, and its container."""
+    labels, chosen = OPTIONS[name], state.settings().by_name()[name]
+    names = {label: value for value, label in labels.items()}
+    keywords = bound(name, labels[chosen], lambda label: state.update(**{name: names[label]}))
+    return chosen, dict(zip(labels, st.tabs(list(names), **keywords), strict=True))[chosen]

@@ -7,16 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.data.export import csv_bytes
-from knnviz.data.io.names import unique_names
 from knnviz.ui.widgets import words
 
 _MOST_CELLS = 400_000
-
-
-def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:
-    """Tables with one index. A name that comes again gets a number, so that no column is lost."""
-    joined = pd.concat(tables, axis=1)
-    return joined.set_axis(unique_names(list(map(str, joined.columns)), []), axis=1)
 
 
 def widths(table: pd.DataFrame) -> dict[str, Any]:

@@ -26,15 +26,3 @@ def small(text: str) -> None:
 def bullets(texts: Iterable[str]) -> None:
     if items := "".join(f"<li>{escape(text)}</li>" for text in texts):
         st.html(f'<ul class="kv-list">{items}</ul>')
-
-
-def tell(text: str, *, failed: bool = False) -> None:
-    """Keep a message, from a callback for example, for the top of the page."""
-    st.session_state.setdefault("messages", []).append((text, failed))
-
-
-def show_messages() -> None:
-    # Always one element, so that a message coming or going does not rebuild what stands below it.
-    with st.container(key="messages", gap="xsmall"):
-        for text, failed in st.session_state.pop("messages", []):
-            (error if failed else note)(text)

@@ -2,38 +2,34 @@
 
 import streamlit as st
 
-from knnviz.ui import scene, scoring
+from knnviz.ui import state
 from knnviz.ui.guard import guarded
-from knnviz.ui.pages.choose_k import compare, mistakes, predict, settings, summary, takeaway
-from knnviz.ui.widgets import words
+from knnviz.ui.pages.choose_k import compare, export, mistakes, predict, settings, summary
+from knnviz.ui.widgets import controls, words
+from knnviz.workspace import scoring
 
 _TABS = {
-    "Error against k": summary.render,
-    "Mistakes": mistakes.render,
-    "Compare settings": compare.render,
-    "Predict new rows": predict.render,
-    "Take it away": takeaway.render,
+    "curve": summary.render,
+    "mistakes": mistakes.render,
+    "compare": compare.render,
+    "predict": predict.render,
+    "export": export.render,
 }
 
 
 def render() -> None:
-    shown = scene.current()
-    if shown.target is None:
+    scene = state.scene()
+    if scene.usable and scene.target is None:
         words.note(
             "This data has no target, so there is nothing to predict. Choose one on the Data page, or label the points."
         )
         return
-    settings.render(shown)
-    curve = scoring.curve(shown, scoring.sample_size(shown))
-    k = min(shown.choices.k, len(curve.k))
+    settings.render(scene)
+    curve, chosen = scoring.curve(scene, scoring.sample_size(scene)), scene.settings.model.k
+    k = min(chosen, len(curve.k))
     with st.container(key="messages_on_k"):
-        if k < shown.choices.k:
-            words.note(
-                f"k = {shown.choices.k} is more than a training fold holds, so this page uses k = {k}."
-            )
-    for tab, show in zip(
-        st.tabs(list(_TABS), key="choose_tab", on_change="rerun"), _TABS.values(), strict=True
-    ):
-        if tab.open:
-            with tab, guarded():
-                show(shown, curve, k)
+        if k < chosen:
+            words.note(f"k = {chosen} is more than a training fold holds, so this page uses k = {k}.")
+    name, tab = controls.tabs("choose_tab")
+    with tab, guarded():
+        _TABS[name](scene, curve, k)

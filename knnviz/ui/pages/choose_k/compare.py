@@ -1,37 +1,33 @@
 """Metrics, scalings and weightings, on identical folds."""
 
-from dataclasses import replace
-from itertools import product
-
 import streamlit as st
 
 from knnviz.analysis.validation.curve import ErrorCurve
-from knnviz.analysis.validation.findings import reading
-from knnviz.errors import InputError
+from knnviz.analysis.validation.findings import both_readings
 from knnviz.figures.curves import overlay_figure
-from knnviz.ui import scoring, state
-from knnviz.ui.choices import OPTIONS, Choices
-from knnviz.ui.scene import Scene
-from knnviz.ui.widgets import words
+from knnviz.ui import state
+from knnviz.ui.widgets import controls, words
 from knnviz.ui.widgets.chart import chart
 from knnviz.ui.widgets.progress import waiting
+from knnviz.workspace import comparison
+from knnviz.workspace.comparison import Candidate, Outcome
+from knnviz.workspace.scene import Scene
 
-Settings = tuple[str, str, str]
-_NAMES = ("metric", "scaling", "weights")
 _MOST_DRAWN = 6
 
 
-def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
+def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        candidates = _candidates(shown)
-    ranked = _ranked(shown, candidates, curve.validation.sample)
-    if not candidates:
-        words.note("Choose at least one metric, one scaling and one weighting.")
+        controls.pills("Metrics", "compared_metrics", "The metrics to compare.")
+        with st.container(horizontal=True):
+            controls.pills("Scalings", "compared_scalings", "The scalings to compare.")
+            controls.pills("Weightings", "compared_weights", "The weightings to compare.")
+    ranked = comparison.ranked(_outcomes(scene, curve.validation.sample))
     if not ranked:
         return
     with left:
-        figure = overlay_figure({_label(settings): curve for settings, curve in ranked[:_MOST_DRAWN]})
+        figure = overlay_figure({outcome.candidate.label: outcome.curve for outcome in ranked[:_MOST_DRAWN]})
         chart(
             figure,
             "comparison",
@@ -44,77 +40,35 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
             "and the winner's error is a little optimistic."
         )
         with st.container(height=400, border=False, gap="xsmall"):
-            for rank, (settings, curve) in enumerate(ranked, 1):
-                _entry(shown, rank, settings, curve)
+            for rank, outcome in enumerate(ranked, 1):
+                _entry(scene, rank, outcome)
 
 
-def _candidates(shown: Scene) -> list[Settings]:
-    def pills(label: str, name: str, default: list[str]) -> list[str]:
-        options = OPTIONS[name]
-        return st.pills(
-            label,
-            list(options),
-            selection_mode="multi",
-            default=default,
-            format_func=options.__getitem__,
-            key=f"compare_{name}",
-            persist_state="session",
-            help=f"The {label.lower()} to compare.",
-            width="content",
-            size="small",
-        )
-
-    metrics = pills("Metrics", "metric", ["euclidean", "manhattan"])
-    with st.container(horizontal=True):
-        scalings, weights = (
-            pills("Scalings", "scaling", ["none", "standard"]),
-            pills("Weightings", "weights", ["uniform", "distance"]),
-        )
-    every = product(metrics, scalings, weights)
-    return list(
-        dict.fromkeys(
-            (metric, Choices(metric=metric, scaling=scaling).scaling_used, weight)
-            for metric, scaling, weight in every
-        )
-    )
-
-
-def _ranked(
-    shown: Scene, candidates: list[Settings], sample: int | None
-) -> list[tuple[Settings, ErrorCurve]]:
-    ranked = []
-    with waiting("Comparing the settings", parts=len(candidates)) as next_part:
-        for settings in candidates:
-            try:
-                scene = shown.with_choices(**dict(zip(_NAMES, settings, strict=True)))
-                rival = replace(scene, rival=scene.model_key != shown.model_key)
-                ranked.append((settings, scoring.curve(rival, sample)))
-            except InputError as error:
-                words.small(f"{_label(settings)} is left out. {error}")
+def _outcomes(scene: Scene, sample: int | None) -> list[Outcome]:
+    outcomes, count = [], len(comparison.candidates(scene.settings.pages))
+    if not count:
+        words.note("Choose at least one metric, one scaling and one weighting.")
+    with waiting("Comparing the settings", parts=count) as next_part:
+        for outcome in comparison.compare(scene, sample):
+            if isinstance(outcome, str):
+                words.small(outcome)
+            else:
+                outcomes.append(outcome)
             next_part()
-    return sorted(ranked, key=lambda entry: entry[1].error.min())
+    return outcomes
 
 
-def _label(settings: Settings) -> str:
-    metric, scaling, weights = (OPTIONS[name][value] for name, value in zip(_NAMES, settings, strict=True))
-    return f"{metric}, {'unscaled' if scaling == 'None' else scaling.lower()}, {weights.lower()}"
-
-
-def _entry(shown: Scene, rank: int, settings: Settings, curve: ErrorCurve) -> None:
-    changes = dict(zip(_NAMES, settings, strict=True)) | {"k": curve.best_k}
-    choices = shown.choices
-    in_use = (choices.metric, choices.scaling_used, choices.weights, choices.k) == (*settings, curve.best_k)
+def _entry(scene: Scene, rank: int, outcome: Outcome) -> None:
+    model, candidate, best_k = scene.settings.model, outcome.candidate, outcome.curve.best_k
+    in_use = (candidate, best_k) == (Candidate(model.metric, model.scaling_used, model.weights), model.k)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(
-            f"**{rank}. {_label(settings)}**  \n{reading(curve, curve.best_k)} at k = {curve.best_k}",
-            width="stretch",
-        )
-        help = "Use these settings and this k on every page."
+        error = both_readings(outcome.curve, outcome.uncleaned, best_k)
+        st.markdown(f"**{rank}. {candidate.label}**  \n{error} at k = {best_k}", width="stretch")
         st.button(
             "In use" if in_use else "Use",
             key=f"use_{rank}",
             on_click=state.update,
-            kwargs=changes,
+            kwargs=vars(candidate) | {"k": best_k},
             disabled=in_use,
-            help=help,
+            help="Use these settings and this k on every page.",
         )

@@ -8,25 +8,27 @@ import streamlit as st
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.analysis.validation.predictions import Predictions
 from knnviz.data.cells import cell_text
+from knnviz.data.export import side_by_side
 from knnviz.errors import counted
 from knnviz.figures.mistakes import confusion_figure, fit_figure, shown_classes
-from knnviz.ui import scoring, state
-from knnviz.ui.scene import Scene
+from knnviz.ui import navigation, state
 from knnviz.ui.widgets import dataframe, words
 from knnviz.ui.widgets.chart import chart
+from knnviz.workspace import scoring
+from knnviz.workspace.scene import Scene
 
 _HEIGHT = "clamp(320px, 100vh - 330px, 45vw)"
 _ANY_OTHER = -1
 
 
-def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
-    held_out = scoring.predictions(shown, curve, k)
+def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
+    held_out = scoring.predictions(scene, curve, k)
     assert held_out.actual is not None
     left, right = st.columns(2, gap="medium")
     if held_out.labels is None:
         with left:
             chart(
-                fit_figure(held_out, str(shown.data.target)),
+                fit_figure(held_out, str(scene.data.target), scene.features.rows),
                 "predicted_against_actual",
                 "Predicted against actual",
                 height=_HEIGHT,
@@ -42,25 +44,34 @@ def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 "confusion_matrix",
                 "Confusion matrix",
                 height=_HEIGHT,
-                on_click=lambda point: _pick(shown, held_out, point),
+                on_click=lambda point: _pick(scene, held_out, point),
             )
-        listed, title = _in_cell(shown, held_out)
+        listed, title = _in_cell(scene, held_out)
     with right:
         words.lead(f"{title}, at k = {k}")
+        if scene.before_cleaning:
+            words.small(
+                "Rows that you excluded are not here, and those that you relabelled count by their new label."
+            )
         if held_out.labels is not None:
             words.small("Click a cell of the matrix to list its rows, and again to list all mistakes.")
-        _rows(shown, held_out, listed[:5000])
+        _rows(scene, held_out, listed[:5000])
 
 
-def _pick(shown: Scene, held_out: Predictions, point: dict[str, Any]) -> None:
-    cell = shown.data.digest, *np.append(shown_classes(held_out), _ANY_OTHER)[[point["y"], point["x"]]]
+def _matrix_id(scene: Scene) -> int:
+    """A picked cell means the same for as long as the classes are numbered the same."""
+    return hash((state.session().workspace_id, scene.workspace.source, scene.workspace.changes))
+
+
+def _pick(scene: Scene, held_out: Predictions, point: dict[str, Any]) -> None:
+    cell = _matrix_id(scene), *np.append(shown_classes(held_out), _ANY_OTHER)[[point["y"], point["x"]]]
     if st.session_state.pop("cell", None) != cell:
         st.session_state.cell = cell
 
 
-def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
-    digest, actual, predicted = st.session_state.get("cell", (None, 0, 0))
-    if digest != shown.data.digest or held_out.labels is None:
+def _in_cell(scene: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
+    matrix, actual, predicted = st.session_state.get("cell", (None, 0, 0))
+    if matrix != _matrix_id(scene) or held_out.labels is None:
         wrong = np.flatnonzero(held_out.actual != held_out.predicted)
         return wrong, f"{counted(len(wrong), 'row')} of {len(held_out.rows):,} predicted wrongly"
     was, called = (cell_text(held_out.labels[i]) for i in (actual, predicted))
@@ -71,9 +82,10 @@ def _in_cell(shown: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
     return inside, f"{counted(len(inside), 'row')} of {was} predicted as {called}"
 
 
-def _rows(shown: Scene, held_out: Predictions, listed: np.ndarray) -> None:
-    data, outcome = shown.data, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
-    table = dataframe.side_by_side(outcome, data.table.iloc[outcome.index].drop(columns=data.target))
+def _rows(scene: Scene, held_out: Predictions, listed: np.ndarray) -> None:
+    data, outcome = scene.data, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
+    rows = data.table.iloc[outcome.index].drop(columns=data.target)
+    table = side_by_side(outcome.set_axis(rows.index), rows).rename_axis("row")
     picked = dataframe.show(
         table,
         on_select="rerun",
@@ -89,4 +101,4 @@ def _rows(shown: Scene, held_out: Predictions, listed: np.ndarray) -> None:
         label, key="open_row", disabled=row is None, help=help if row is None else "See its neighbours."
     ):
         state.update(row=row)
-        st.switch_page(st.session_state.pages["explore"])
+        st.switch_page(navigation.page("explore"))

@@ -7,43 +7,49 @@ import streamlit as st
 from knnviz.analysis.validation import findings
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.figures.curves import choice_figure
-from knnviz.ui import scoring, state
-from knnviz.ui.choices import MOST_K
-from knnviz.ui.scene import Scene
+from knnviz.ui import state
 from knnviz.ui.widgets import controls, words
 from knnviz.ui.widgets.chart import chart
+from knnviz.workspace import scoring
+from knnviz.workspace.scene import Scene
+from knnviz.workspace.settings import MOST_K
 
 _MOST_LISTED = 12
 
 
-def render(shown: Scene, curve: ErrorCurve, k: int) -> None:
-    words.lead(findings.verdict(curve))
+def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
+    uncleaned = scoring.uncleaned_curve(scene, curve)
+    with st.container(gap="xsmall"):
+        words.lead(findings.verdict(curve, uncleaned))
+        if uncleaned is not None:
+            words.note(findings.after_cleaning(curve))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _figure(shown, curve, k)
+        _figure(scene, curve, uncleaned, k)
     with right:
         words.bullets(
             [
                 findings.good_range(curve),
-                *findings.at_k(curve, k),
-                findings.columns_used(shown.columns),
-                *findings.split_sizes(shown.plan, shown.split),
+                *findings.at_k(curve, k, uncleaned),
+                findings.columns_used(scene.columns),
+                *findings.split_sizes(scene.plan, scene.split),
                 *curve.notes,
-                *scoring.sampling_notes(shown),
+                *scoring.sampling_notes(scene),
             ]
         )
-        if len(shown.test_rows):
-            words.note(findings.test_score(scoring.test_curve(shown, curve), k))
-        _actions(shown, curve, k)
+        if len(scene.test_rows):
+            tested = scoring.test_curve(scene, curve)
+            words.note(findings.test_score(tested, k, scoring.uncleaned_test_curve(scene, curve)))
+        _actions(scene, curve, k)
 
 
-def _figure(shown: Scene, curve: ErrorCurve, k: int) -> None:
-    inverse = shown.choices.inverse
+def _figure(scene: Scene, curve: ErrorCurve, uncleaned: ErrorCurve | None, k: int) -> None:
+    inverse = scene.settings.view.inverse
 
     def pick(point: dict[str, Any]) -> None:
         state.update(k=round(1 / point["x"] if inverse else point["x"]))
 
-    figure = choice_figure(curve, scoring.train_error(shown, curve), k, inverse)
+    figure = choice_figure(curve, scoring.training_curve(scene, curve).error, k, inverse, uncleaned)
     chart(figure, "error_curve", "Error against k", height="clamp(280px, 100vh - 400px, 45vw)", on_click=pick)
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.switch(
@@ -55,11 +61,11 @@ def _figure(shown: Scene, curve: ErrorCurve, k: int) -> None:
             )
 
 
-def _actions(shown: Scene, curve: ErrorCurve, k: int) -> None:
+def _actions(scene: Scene, curve: ErrorCurve, k: int) -> None:
     last = len(curve.k)
     if curve.best_k == last > 1:
         words.note(
-            f"The best k is at the edge of the range, so a larger one might do better. {_why_no_further(shown, last)}"
+            f"The best k is at the edge of the range, so a larger one might do better. {_why_no_further(scene, last)}"
         )
     with st.container(horizontal=True):
         if k != curve.best_k:
@@ -70,7 +76,7 @@ def _actions(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 kwargs={"k": curve.best_k},
                 help="Make the best k the chosen one.",
             )
-        if curve.best_k == last > 1 and not _why_no_further(shown, last):
+        if curve.best_k == last > 1 and not _why_no_further(scene, last):
             further = min(2 * last, MOST_K)
             st.button(
                 f"Extend to k = {further}",
@@ -78,14 +84,14 @@ def _actions(shown: Scene, curve: ErrorCurve, k: int) -> None:
                 kwargs={"max_k": further},
                 help="Score larger values of k too.",
             )
-    sampled = curve.validation.sample or scoring.training_sample(shown) or scoring.test_sample(shown)
-    if sampled or shown.choices.every_row:
+    sampled = curve.validation.sample or scoring.training_sample(scene) or scoring.test_sample(scene)
+    if sampled or scene.settings.validation.every_row:
         controls.switch(
             "Score every row", "every_row", "Large tables are scored on a sample unless you ask for all."
         )
 
 
-def _why_no_further(shown: Scene, last: int) -> str:
-    if last < shown.max_k:
+def _why_no_further(scene: Scene, last: int) -> str:
+    if last < scene.max_k:
         return "There are no more training rows."
     return f"The dashboard stops at {MOST_K}; the Python API has no limit." if last >= MOST_K else ""

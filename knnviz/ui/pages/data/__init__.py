@@ -1,28 +1,33 @@
-"""The table as read, and what each column is for."""
+"""The table, what each column is for, and the changes made to it."""
 
 import streamlit as st
 
 from knnviz.errors import counted
-from knnviz.ui import sources
-from knnviz.ui.pages.data import columns, opening
-from knnviz.ui.widgets import dataframe, words
+from knnviz.ui import state
+from knnviz.ui.pages.data import columns, filtering, opening
+from knnviz.ui.widgets import changes, dataframe, words
 
 
 def render() -> None:
     opening.retry()
-    data = sources.dataset()
+    scene = state.scene()
+    data = scene.data
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             words.lead(
                 f"{data.name}: {counted(len(data.table), 'row')}, {counted(data.table.shape[1], 'column')}"
             )
-        opening.options()
+        filtering.render(scene)
+        opening.options(scene)
         opening.paste()
+        opening.close()
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        columns.editor(data)
+        columns.editor(scene)
     with right:
-        columns.goal(data)
-        with st.container(height=215, border=False):
+        columns.goal(scene)
+        with st.container(height=255, border=False, gap="xsmall"):
+            changes.change_list(scene)
             words.bullets(data.notes or ["Nothing had to be guessed or repaired."])
-    dataframe.show(data.table, height=280, row_height=28, alt="The table as read")
+    dataframe.show(data.table, height=250, row_height=28, alt="The table, with the changes made")
+    changes.download_cleaned(scene)

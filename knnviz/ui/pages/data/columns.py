@@ -5,22 +5,27 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from knnviz.data.dataset import Dataset, Role, holds_numbers
-from knnviz.ui import sources, state
+from knnviz.data.changes import MergeCase, SetKind, SetRole, SetTarget, SetTask, missing_codes
+from knnviz.data.dataset import Dataset, Role
+from knnviz.data.interpretation import kind_of
+from knnviz.data.io.records import Reading
+from knnviz.ui import state
 from knnviz.ui.widgets import controls, words
+from knnviz.workspace.scene import Scene
 
 _NO_TARGET = ("no target",)  # No column can have this name.
 
 
-def editor(data: Dataset) -> None:
-    names, marks = list(data.table), sources.edits().get("missing", {})
+def editor(scene: Scene) -> None:
+    data, changes = scene.data, scene.workspace.changes
+    names = list(data.table)
     table = pd.DataFrame(
         {
             "Column": names,
             "Role": [data.roles[name] for name in names],
-            "Kind": ["number" if holds_numbers(column) else "category" for _, column in data.table.items()],
+            "Kind": [kind_of(column) for _, column in data.table.items()],
             "Gaps": data.table.isna().sum().to_numpy(),
-            "Also missing": ["; ".join(map(str, marks.get(name, []))) for name in names],
+            "Also missing": ["; ".join(missing_codes(changes, name)) for name in names],
         }
     )
     config = st.column_config
@@ -57,61 +62,47 @@ def editor(data: Dataset) -> None:
 def _apply(data: Dataset, changed_rows: dict[int, dict[str, Any]]) -> None:
     # A new key starts the editor afresh from the result, whether or not the change was accepted.
     st.session_state.column_edits = st.session_state.get("column_edits", 0) + 1
-    edits = sources.edits()
-    for row, changes in changed_rows.items():
-        name = data.table.columns[row]
-        if role := changes.get("Role"):
-            edits = _with_role(edits, data, name, role)
-        if kind := changes.get("Kind"):
-            edits = _without(edits, *(["task"] if name == data.target else [])) | {
-                "kinds": edits.get("kinds", {}) | {name: kind}
-            }
-        if "Also missing" in changes:
-            marks = [mark.strip() for mark in (changes["Also missing"] or "").split(";") if mark.strip()]
-            edits = edits | {
-                "missing": _without(edits.get("missing", {}), name) | ({name: marks} if marks else {})
-            }
-    sources.edit(edits)
+    for row, cells in changed_rows.items():
+        _apply_to_column(data.table.columns[row], cells)
 
 
-def _without(edits: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: value for name, value in edits.items() if name not in names}
+def _apply_to_column(name: str, cells: dict[str, Any]) -> None:
+    if role := cells.get("Role"):
+        state.make(SetTarget(name) if role == "target" else SetRole(name, role))
+    if kind := cells.get("Kind"):
+        state.make(SetKind(name, kind))
+    if "Also missing" in cells:
+        codes = [code.strip() for code in (cells["Also missing"] or "").split(";") if code.strip()]
+        state.edit(lambda workspace: workspace.with_missing_codes(name, codes))
 
 
-def _with_role(edits: dict[str, Any], data: Dataset, name: str, role: str) -> dict[str, Any]:
-    if role == "target":
-        return _with_target(edits, name)
-    if name == data.target:
-        edits = _with_target(edits, None)
-    return edits | {"roles": edits.get("roles", {}) | {name: role}}
-
-
-def _with_target(edits: dict[str, Any], name: str | None) -> dict[str, Any]:
-    return _without(edits, "task") | {"target": name, "roles": _without(edits.get("roles", {}), name or "")}
-
-
-def goal(data: Dataset) -> None:
-    edits = sources.edits()
+def goal(scene: Scene) -> None:
+    data = scene.data
     left, right = st.columns(2)
     with left:
         targets: dict[object, str] = {_NO_TARGET: "No target"} | {name: name for name in data.table}
-
-        def change(name: Any) -> None:
-            sources.edit(_with_target(edits, None if name == _NO_TARGET else name))
-            state.update(x=None, y=None, query=None)
-
         controls.select(
-            "Target", "target", "The column to predict.", targets, data.target or _NO_TARGET, change
+            "Target", "target", "The column to predict.", targets, data.target or _NO_TARGET, _set_target
         )
     if data.task:
         with right:
             tasks = {"classification": "Classification", "regression": "Regression"}
             help = "Classification predicts a class by vote. Regression predicts a number by averaging."
             controls.select(
-                "Task", "task", help, tasks, data.task, lambda task: sources.edit(edits | {"task": task})
+                "Task", "task", help, tasks, data.task, lambda task: state.make(SetTask(task, data.target))
             )
-    if (table := sources.shown_table()) and table.reading.case_variants:
-        merging = controls.bound(
-            "merge_case", edits.get("merge_case", False), lambda on: sources.edit(edits | {"merge_case": on})
-        )
-        st.toggle("Merge values that differ only in case", help="Makes AA, Aa and aa one value.", **merging)
+    if isinstance(scene.table, Reading) and scene.table.case_variants:
+        label, help = "Merge values that differ only in case", "Makes AA, Aa and aa one value."
+        controls.switch(label, "merge_case", help, MergeCase() in scene.workspace.changes, _merge_case)
+
+
+def _set_target(name: Any) -> None:
+    change = SetTarget(None if name == _NO_TARGET else name)
+    state.edit(lambda workspace: workspace.with_change(change).with_settings(x=None, y=None, query=None))
+
+
+def _merge_case(on: bool) -> None:
+    if on:
+        state.make(MergeCase())
+    else:
+        state.edit(lambda workspace: workspace.without_change(workspace.changes.index(MergeCase())))

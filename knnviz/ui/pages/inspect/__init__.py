@@ -5,74 +5,51 @@ from collections.abc import Callable
 import streamlit as st
 
 from knnviz.errors import counted
-from knnviz.ui.choices import OPTIONS
+from knnviz.ui import state
 from knnviz.ui.guard import guarded
-from knnviz.ui.pages.inspect import case, changes, checks
-from knnviz.ui.pages.inspect.case import Case
+from knnviz.ui.pages.inspect import changes, checks
 from knnviz.ui.widgets import controls, words
+from knnviz.workspace.inspection import Inspection
+from knnviz.workspace.settings import OPTIONS
 
-_TABS: dict[str, Callable[[Case], None]] = {
-    "Suspect labels": checks.suspect_labels,
-    "Outliers": checks.outliers,
-    "Duplicates": checks.duplicates,
-    "Columns": checks.columns,
-    "Class overlap": checks.overlap,
-    "Changes and downloads": changes.render,
+_TABS: dict[str, Callable[[Inspection], None]] = {
+    "suspect_labels": checks.suspect_labels,
+    "outliers": checks.outliers,
+    "duplicates": checks.duplicates,
+    "columns": checks.columns,
+    "overlap": checks.overlap,
+    "changes": changes.render,
 }
 _SCALINGS = {None: "unscaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
 
 
 def render() -> None:
-    shown = case.current()
+    inspection = Inspection(state.scene())
     left, right = st.columns([4, 1])
     with right:  # First, so that a change which leaves nothing to inspect can still be undone.
-        changes.undo(shown)
-        _sample_switch(shown)
+        changes.undo(inspection.scene)
+        if inspection.affordable_rows:
+            controls.switch("Inspect every row", "inspect_every_row", "Exact, but slower than the sample.")
     with left, st.container(key="summary", gap="xsmall"):
-        first, *others = shown.report.summary
+        first, *others = inspection.report.summary
         words.lead(first)
         words.bullets(others)
-        words.small(" ".join([_basis(shown), *shown.report.notes]))
-    tabs = st.tabs(list(_TABS), default=_opening_tab(shown), key=_tabs_key(shown), on_change="rerun")
-    for tab, show in zip(tabs, _TABS.values(), strict=True):
-        if tab.open:
-            with tab, guarded():
-                show(shown)
+        words.small(" ".join([_basis(inspection), *inspection.report.notes]))
+    if state.settings().pages.inspect_tab is None:  # Settled once, so that a fix does not move the visitor.
+        state.update(inspect_tab=inspection.first_finding)
+    name, tab = controls.tabs("inspect_tab")
+    with tab, guarded():
+        _TABS[name](inspection)
 
 
-def _tabs_key(shown: Case) -> str:
-    return f"inspect_tab_{shown.desk.digest[:16]}"
-
-
-def _opening_tab(shown: Case) -> str:
-    """The first with something to show. It is settled once, as a new default would move the visitor."""
-    report, desk = shown.report, shown.desk
-    tables = (report.suspect_labels, report.outliers, report.duplicates, report.columns)
-    quiet = "Suspect labels" if report.target_checked else "Outliers"
-    desk.tab = desk.tab or next(
-        (name for name, table in zip(_TABS, tables, strict=False) if len(table)), quiet
-    )
-    return desk.tab
-
-
-def _sample_switch(shown: Case) -> None:
-    if shown.sample_size:
-        keywords = controls.bound(
-            "inspect_all", shown.desk.every_row, lambda on: setattr(shown.desk, "every_row", on)
-        )
-        st.toggle("Inspect every row", help="Exact, but slower than the sample.", **keywords)
-
-
-def _basis(shown: Case) -> str:
-    distance, rows = shown.scene.choices.distance, counted(len(shown.report.features), "row")
-    scaling = _SCALINGS[distance.scaling]
-    measure = (
-        f"{OPTIONS['metric'][distance.metric]} distance on {counted(len(shown.columns), 'column')}, {scaling}"
-    )
-    if shown.sample_size and not shown.desk.every_row:
-        basis = f"A random {rows} of {len(shown.open_rows):,} were inspected, by {measure}."
+def _basis(inspection: Inspection) -> str:
+    scene, rows = inspection.scene, counted(len(inspection.report.features), "row")
+    distance, columns = scene.settings.model.distance, counted(len(scene.columns), "column")
+    measure = f"{OPTIONS['metric'][distance.metric]} distance on {columns}, {_SCALINGS[distance.scaling]}"
+    if inspection.sample_size:
+        basis = f"A random {rows} of {inspection.row_count:,} were inspected, by {measure}."
         basis += " The sample misses the faults of other rows, and most duplicates."
     else:
         basis = f"{rows} inspected, by {measure}."
-    test = len(shown.scene.test_rows)
+    test = len(scene.test_rows)
     return basis + (f" The test set of {counted(test, 'row')} is left out." if test else "")

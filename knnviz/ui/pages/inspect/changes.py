@@ -1,92 +1,61 @@
-"""What the visitor changed, what that did to the error, and the results to take away."""
-
-from dataclasses import replace
+"""What the visitor changed, what that did to the error, and the results to download."""
 
 import streamlit as st
 
-from knnviz.analysis.inspection.cleaning import Exclude, Relabel, cleaned, kept
-from knnviz.analysis.validation.curve import ErrorCurve, score
-from knnviz.analysis.validation.folds import Folds
 from knnviz.analysis.validation.scores import format_error
-from knnviz.errors import InputError, counted
+from knnviz.data.describing import describe
 from knnviz.figures.curves import overlay_figure
-from knnviz.ui import scoring
-from knnviz.ui.pages.inspect.case import Case
-from knnviz.ui.widgets import dataframe, words
+from knnviz.ui import state
+from knnviz.ui.widgets import changes, dataframe, words
 from knnviz.ui.widgets.chart import chart
-from knnviz.ui.widgets.progress import waiting
+from knnviz.workspace import comparison
+from knnviz.workspace.inspection import Inspection
+from knnviz.workspace.record import Workspace
+from knnviz.workspace.scene import Scene
 
 _OPTIMISTIC = (
-    "An error measured after removing or relabelling hard rows is optimistic: new data will still hold "
-    "such rows. Change a row only if you know it is wrong, and judge the model on rows you have not cleaned."
+    "An error measured after excluding or relabelling hard rows is optimistic: new data will still hold such "
+    "rows. So each page also gives the error with every held-out row scored as it came."
 )
 
 
-def undo(shown: Case) -> None:
-    steps = shown.desk.steps
+def undo(scene: Scene) -> None:
+    made = scene.workspace.changes
     with st.container(gap="xsmall", key="undo"):
-        if steps:
-            st.button("Undo", on_click=shown.desk.undo, help="Takes back the last change.", width="stretch")
-            words.small(f"Change {len(steps):,}: {steps[-1]}")
+        if made:
+            help = "Takes back the last change."
+            st.button(
+                "Undo", on_click=state.edit, args=[Workspace.without_change], help=help, width="stretch"
+            )
+            words.small(f"Change {len(made):,}: {describe(made[-1], scene.table, scene.all_rows).sentence}")
 
 
-def render(shown: Case) -> None:
-    steps = shown.desk.steps
+def render(inspection: Inspection) -> None:
+    scene, report = inspection.scene, inspection.report
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        words.lead(counted(len(steps), "change") if steps else "Nothing has been changed.")
-        words.bullets(map(str, steps))
-        words.small("Changes apply to this page and to the cleaned table. The other pages keep the original.")
-        _downloads(shown)
-        if any(isinstance(step, Exclude | Relabel) for step in steps):
+        words.lead(changes.summary(scene) if scene.workspace.changes else "Nothing has been changed.")
+        changes.change_list(scene)
+        with st.container(horizontal=True):
+            changes.download_cleaned(scene)
+            help = "Everything that is still flagged, by its row number in the original table, as CSV."
+            dataframe.download("Download the findings", "findings", report.findings, help)
+        if scene.before_cleaning:
             words.note(_OPTIMISTIC)
-    if steps and shown.target is not None:
-        with right:
-            _curves(shown)
+    with right:
+        _curves(inspection.in_use.with_settings(columns="all"))
 
 
-def _downloads(shown: Case) -> None:
-    table, steps, report = shown.scene.data.table, shown.desk.steps, shown.report
-    with st.container(horizontal=True):
-        help = "Every column and row that is left, with your changes, as CSV."
-        dataframe.download("Download the cleaned table", "cleaned", lambda: cleaned(table, steps), help)
-        help = "Everything that is still flagged, by its row number in the original table, as CSV."
-        dataframe.download("Download the findings", "findings", report.findings, help)
-
-
-def _curves(shown: Case) -> None:
-    scene = shown.scene
-    before = scoring.curve(scene, scoring.sample_size(scene))
-    key = (scene.model_key, scene.plan, scene.max_k, before.validation.sample, before.weights, before.scoring)
-    curves = {
-        "Before": before,
-        "After": scene.remember("cleaned curve", (key, shown.desk.steps), lambda: _after(shown, before)),
-    }
-    chart(
-        overlay_figure(curves), "before_and_after", "Held-out error before and after the changes", height=340
-    )
-    lowest = (
-        f"{name}, the best is {format_error(curve.error.min(), curve.scoring)}, at k = {curve.best_k}."
+def _curves(scene: Scene) -> None:
+    if not (curves := comparison.before_and_after(scene)):
+        return
+    description = "Held-out error before and after the changes"
+    chart(overlay_figure(curves), "before_and_after", description, height=340)
+    lowest = [
+        f"{name}, the lowest error is {format_error(curve.error.min(), curve.scoring)}, at k = {curve.best_k}."
         for name, curve in curves.items()
-    )
-    sample = f" A random {before.validation.sample:,} rows were scored." if before.validation.sample else ""
-    words.small(f"{' '.join(lowest)} Both use the same folds.{sample}")
-
-
-def _after(shown: Case, before: ErrorCurve) -> ErrorCurve:
-    """The same folds less the excluded rows, so that nothing but the changes moves the curve."""
-    assert shown.target is not None
-    stays, folds = kept(len(shown.table), shown.desk.steps), before.validation.folds
-    pairs = [(train[stays[train]], test[stays[test]]) for train, test in folds.pairs]
-    pairs = [(train, test) for train, test in pairs if len(train) > folds.leave_one_out and len(test)]
-    if not pairs:
-        raise InputError("No fold has rows left to train on and to score. Undo the last exclusion.")
-    changed = replace(
-        before.validation,
-        features=shown.features,
-        target=shown.target,
-        folds=Folds(pairs, folds.leave_one_out),
-        stored=(),
-    )
-    with waiting("Scoring the cleaned table"):
-        return score(changed, before.weights, before.scoring)
+    ]
+    sample = next(iter(curves.values())).validation.sample
+    if len(scene.data.table) < len(scene.all_rows.table) or scene.before_cleaning:
+        lowest.append("Changing rows also changes the folds, so a small gap from Before is chance.")
+    words.small(" ".join(lowest) + (f" A random {sample:,} rows were scored." if sample else ""))

@@ -4,26 +4,27 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.analysis.inspection import columns as column_checks
-from knnviz.analysis.inspection.cleaning import Blank, Drop, Exclude
+from knnviz.analysis.inspection.cleaning import keep_one_of_each
 from knnviz.analysis.inspection.duplicates import NEAR_RATIO
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.targets import SUSPECT_CHANCE, SUSPECT_MISSES
 from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
-from knnviz.data.cells import cell_text, percent, rounded
+from knnviz.data.cells import cell_text, exact_text, percent, rounded
+from knnviz.data.changes import DropColumn, MarkMissing
 from knnviz.engine.outliers import OUTLIER_FACTOR, OUTLIER_NEIGHBOURS
 from knnviz.figures.findings import column_figure, overlap_figure
-from knnviz.ui import scoring
+from knnviz.ui import state
 from knnviz.ui.pages.inspect import rows
-from knnviz.ui.pages.inspect.case import Case
 from knnviz.ui.widgets import words
 from knnviz.ui.widgets.chart import chart
-from knnviz.ui.widgets.progress import waiting
+from knnviz.workspace import scoring
+from knnviz.workspace.inspection import Inspection
 
 _NO_TARGET = "This data has no target. Choose one on the Data page."
 
 
-def suspect_labels(shown: Case) -> None:
-    report = shown.report
+def suspect_labels(inspection: Inspection) -> None:
+    report = inspection.report
     if not report.target_checked:
         return words.note(_NO_TARGET if report.target is None else report.notes[0])
     found = report.suspect_labels.head(rows.MOST_LISTED)
@@ -42,11 +43,11 @@ def suspect_labels(shown: Case) -> None:
             "Chance wrong": found["score"].clip(upper=0.999).map(percent),
             "Neighbours agreeing": found["agreeing"].map(percent),
         }
-    rows.render(shown, "suspect_labels", pd.DataFrame(columns), rule, "No label is suspect.")
+    rows.render(inspection, "suspect_labels", pd.DataFrame(columns), rule, "No label is suspect.")
 
 
-def outliers(shown: Case) -> None:
-    found = shown.report.outliers.head(rows.MOST_LISTED)
+def outliers(inspection: Inspection) -> None:
+    found = inspection.report.outliers.head(rows.MOST_LISTED)
     columns = {
         "Outlier factor": found["score"].map(rounded),
         "Mostly in": found["columns"].map(", ".join),
@@ -56,11 +57,11 @@ def outliers(shown: Case) -> None:
         f"Listed from a factor of {OUTLIER_FACTOR:g}. It compares a row's distance from its "
         f"{OUTLIER_NEIGHBOURS} neighbours with their own; 1 is ordinary."
     )
-    rows.render(shown, "outliers", pd.DataFrame(columns), rule, "No row is an outlier.")
+    rows.render(inspection, "outliers", pd.DataFrame(columns), rule, "No row is an outlier.")
 
 
-def duplicates(shown: Case) -> None:
-    found = shown.report.duplicates.head(rows.MOST_LISTED)
+def duplicates(inspection: Inspection) -> None:
+    found = inspection.report.duplicates.head(rows.MOST_LISTED)
     columns = {"Group": found["group"], "Kind": found["kind"], "Rows in group": found["size"]}
     if "conflict" in found:
         columns["Target"] = found["label"].map(cell_text)
@@ -70,30 +71,21 @@ def duplicates(shown: Case) -> None:
         "and closer than chance would put them."
     )
     above = st.container()  # Filled last, so that the list need not wait for two error curves.
-    rows.render(shown, "duplicates", pd.DataFrame(columns), rule, "No rows are duplicates.", _keep_one)
-    if len(found) and shown.report.target_checked:
+    rows.render(inspection, "duplicates", pd.DataFrame(columns), rule, "No rows are duplicates.", _keep_one)
+    if len(found) and inspection.report.target_checked:
         with above:
-            words.note(_flattery(shown))
+            words.note(_flattery(inspection))
 
 
-def _keep_one(shown: Case) -> None:
-    found = shown.report.duplicates
-    agreed = found[~found["conflict"]] if "conflict" in found else found
-    if "label" in agreed:  # The row that stays should be one with a target.
-        agreed = agreed.iloc[agreed["label"].isna().argsort(kind="stable")]
-    extra = tuple(agreed.index[agreed.duplicated("group")].tolist())
+def _keep_one(inspection: Inspection) -> None:
+    change = keep_one_of_each(inspection.report)
     help = "Excludes all but one row of each group. Groups whose targets conflict are left to you."
-    st.button(
-        "Keep one of each", on_click=shown.desk.do, args=[Exclude(extra)], help=help, disabled=not extra
-    )
+    st.button("Keep one of each", on_click=state.make, args=[change], help=help, disabled=not change.rows)
 
 
-def _flattery(shown: Case) -> str:
-    k, sample = shown.scene.choices.k, scoring.sample_size(shown.scene)
-    with waiting("Cross-validating with and without duplicates"):
-        flattery = shown.scene.remember(
-            "flattery", (shown.key, k, sample), lambda: shown.report.flattery(k, sample)
-        )
+def _flattery(inspection: Inspection) -> str:
+    sample = scoring.sample_size(inspection.scene)
+    flattery = inspection.flattery(sample)
     shuffled, grouped = flattery.shuffled, flattery.grouped
     moves = " and ".join(
         f"from {format_error(shuffled.error[at - 1], shuffled.scoring)} to "
@@ -108,12 +100,12 @@ def _flattery(shown: Case) -> str:
     )
 
 
-def columns(shown: Case) -> None:
-    found = shown.report.columns
+def columns(inspection: Inspection) -> None:
+    found = inspection.report.columns
     left, right = st.columns(2, gap="medium")
     with left:
         if len(found):
-            finding = _pick_column(shown, found)
+            finding = _pick_column(inspection, found)
         else:
             words.lead("No column is troublesome.")
         words.small(
@@ -123,34 +115,34 @@ def columns(shown: Case) -> None:
             "recurs far from the rest."
         )
     if len(found):
-        table = shown.table.iloc[shown.report.row_labels]
-        target = table[shown.scene.data.target] if finding["finding"] == column_checks.LEAK else None
+        table = inspection.scene.data.table.loc[inspection.report.row_labels]
+        target = table[inspection.scene.data.target] if finding["finding"] == column_checks.LEAK else None
         with right:
             chart(column_figure(table[finding.name], target), "column", "The selected column's values")
 
 
-def _pick_column(shown: Case, found: pd.DataFrame) -> pd.Series:
+def _pick_column(inspection: Inspection, found: pd.DataFrame) -> pd.Series:
     picked = st.dataframe(
         pd.DataFrame({"Column": found.index, "Finding": found["detail"].to_numpy()}),
         hide_index=True,
-        key=shown.widget_key("columns"),
+        key=rows.widget_key(inspection, "columns"),
         on_select="rerun",
         selection_mode="single-row-required",
         **rows.grid_size(len(found)),
     )
     finding = found.iloc[next(iter(picked.selection.rows), 0)]
     with st.container(horizontal=True):
-        help = "Leaves the selected column out, here and in the cleaned table."
-        st.button("Drop the column", on_click=shown.desk.do, args=[Drop(finding.name)], help=help)
+        help = "Leaves the selected column out on every page."
+        st.button("Drop the column", on_click=state.make, args=[DropColumn(finding.name)], help=help)
         if finding["finding"] == column_checks.STAND_IN:
-            step = Blank(finding.name, float(finding["value"]))
+            change = MarkMissing(finding.name, (exact_text(float(finding["value"])),))
             help = "Empties the cells that hold this value. A gap counts as the column's median."
-            st.button("Treat the value as missing", on_click=shown.desk.do, args=[step], help=help)
+            st.button("Treat the value as missing", on_click=state.make, args=[change], help=help)
     return finding
 
 
-def overlap(shown: Case) -> None:
-    report = shown.report
+def overlap(inspection: Inspection) -> None:
+    report = inspection.report
     if report.overlap is None:
         return words.note(_NO_TARGET if report.target is None else "The target has no classes to compare.")
     words.small(

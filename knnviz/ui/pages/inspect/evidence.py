@@ -8,26 +8,29 @@ import streamlit as st
 
 from knnviz.analysis.explanation import difference_shares
 from knnviz.data.cells import cell_text, rounded
+from knnviz.data.export import side_by_side
 from knnviz.figures import theme
 from knnviz.figures.findings import pictures_figure
-from knnviz.ui.pages.inspect.case import Case
 from knnviz.ui.widgets import dataframe, words
 from knnviz.ui.widgets.chart import chart
+from knnviz.workspace.inspection import Inspection
 
 MOST_COLUMNS = 40
 _SMALLEST_PICTURE = 7
 
 
-def render(shown: Case, position: int, near: pd.Series) -> None:
-    report, data = shown.report, shown.scene.data
+def render(inspection: Inspection, position: int, near: pd.Series) -> None:
+    report, data = inspection.report, inspection.scene.data
     rows = report.row_labels[np.r_[position, near.index]].to_numpy()
-    _pictures(shown, rows)
+    _pictures(inspection, rows)
     shares = difference_shares(
         report.preprocessor, report.preprocessor.points[near.index] - report.preprocessor.points[position]
     )
     order = np.argsort(-shares.sum(axis=0), kind="stable")[:MOST_COLUMNS]
     leading = [name for name in (data.identifier, data.target) if name]
-    cells = shown.table.iloc[rows][leading + [shown.columns[i] for i in order]].astype(object)
+    cells = inspection.scene.data.table.loc[rows][
+        leading + [inspection.scene.columns[i] for i in order]
+    ].astype(object)
     # A neighbour's cell is shaded by its share of the distance, and a label that differs is shaded fully.
     strengths = np.zeros(cells.shape)
     strengths[1:, len(leading) :] = shares[:, order]
@@ -46,7 +49,7 @@ def render(shown: Case, position: int, near: pd.Series) -> None:
 
 def _table(texts: pd.DataFrame, near: pd.Series, shades: np.ndarray) -> None:
     heads = pd.DataFrame({"Row": texts.index.astype(str), "Distance": ["", *map(rounded, near)]}, texts.index)
-    table = dataframe.side_by_side(heads, texts)
+    table = side_by_side(heads, texts)
     styles = [
         ["", ""]
         + [
@@ -66,18 +69,18 @@ def _table(texts: pd.DataFrame, near: pd.Series, shades: np.ndarray) -> None:
     )
 
 
-def _pictures(shown: Case, rows: np.ndarray) -> None:
+def _pictures(inspection: Inspection, rows: np.ndarray) -> None:
     """Where the columns are the pixels of a square, line by line."""
-    data = shown.scene.data
+    data = inspection.scene.data
     pixels = [name for name in data.measures if name.lower().startswith("pixel")]
     side = isqrt(len(pixels))
     if side < _SMALLEST_PICTURE or side * side != len(pixels):
         return
-    labels = shown.table[data.target].iloc[rows] if data.target else [None] * len(rows)
+    labels = data.table[data.target].loc[rows] if data.target else [None] * len(rows)
     captions = [
         f"Row {row}: {cell_text(label)}".rstrip(": ") for row, label in zip(rows, labels, strict=True)
     ]
-    pictures = data.table.iloc[rows][pixels].to_numpy(float, na_value=np.nan).reshape(-1, side, side)
+    pictures = data.table.loc[rows, pixels].to_numpy(float, na_value=np.nan).reshape(-1, side, side)
     chart(
         pictures_figure(pictures, captions), "pictures", "The row and its neighbours as pictures", height=120
     )

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from knnviz.analysis.inspection.cleaning import Exclude, Relabel, name_rows
+from knnviz.analysis.inspection.cleaning import accept_suggestions
+from knnviz.data.changes import Exclude
 from knnviz.errors import counted
 from knnviz.figures.findings import MOST_POINTS, findings_map
+from knnviz.ui import state
 from knnviz.ui.pages.inspect import evidence
-from knnviz.ui.pages.inspect.case import Case
 from knnviz.ui.widgets import words
 from knnviz.ui.widgets.chart import chart
+from knnviz.workspace.inspection import Inspection
 
 MOST_LISTED = 1000
 _ROW_HEIGHT = 26
@@ -22,7 +24,7 @@ _ROW_HEIGHT = 26
 
 @dataclass
 class Pick:
-    """What is selected. Rows are positions in the original table."""
+    """What is selected. Rows are named by their numbers."""
 
     key: str
     rows: tuple[int, ...] = ()
@@ -35,25 +37,36 @@ class Pick:
         self.turn += 1
 
 
+def widget_key(inspection: Inspection, name: str) -> str:
+    """A key that changes with the report, so that no selection outlives the list it was made in."""
+    scene = inspection.scene
+    made_of = (scene.workspace.source, scene.workspace.changes, scene.settings.model.distance, scene.plan)
+    return f"inspect_{name}_{hash((*made_of, inspection.sample_size)):x}"
+
+
+def _named(rows: tuple[int, ...]) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else counted(len(rows), "row")
+
+
 def grid_size(rows: int) -> dict[str, Any]:
     return {"row_height": _ROW_HEIGHT, "height": 36 + _ROW_HEIGHT * min(rows, 5)}
 
 
 def render(
-    shown: Case,
+    inspection: Inspection,
     kind: str,
     found: pd.DataFrame,
     rule: str,
     nothing: str,
-    more: Callable[[Case], None] | None = None,
+    more: Callable[[Inspection], None] | None = None,
 ) -> None:
     """`found` is the report's table of this kind as it is to be read, and `more` adds buttons."""
-    pick = _pick(shown.widget_key(kind))
-    listed = shown.table.iloc[list(pick.lasso)] if pick.lasso else found
+    pick = _pick(widget_key(inspection, kind))
+    listed = inspection.scene.data.table.loc[list(pick.lasso)] if pick.lasso else found
     chosen = pick.rows or tuple(listed.index[:1].tolist())
-    position = int(shown.report.row_labels.get_loc(chosen[-1])) if chosen else None
-    near = pd.Series([], np.arange(0), float) if position is None else shown.report.nearest(position)
-    total = len(shown.report.positions[kind])
+    position = int(inspection.report.row_labels.get_loc(chosen[-1])) if chosen else None
+    near = pd.Series([], np.arange(0), float) if position is None else inspection.report.nearest(position)
+    total = len(inspection.report.positions[kind])
     cut = f" The first {len(found):,} of {total:,} are shown." if total > len(found) else ""
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(gap="xsmall"):
@@ -63,11 +76,11 @@ def render(
         else:
             words.lead(nothing)
         with st.container(horizontal=True, gap="xsmall"):
-            _actions(shown, chosen, pick, None if pick.lasso or not len(found) else more)
+            _actions(inspection, chosen, pick, None if pick.lasso or not len(found) else more)
         if position is not None:
-            evidence.render(shown, position, near)
+            evidence.render(inspection, position, near)
     with right, st.container(gap=None):
-        _map(shown, kind, pick, position, near.index.to_numpy())
+        _map(inspection, kind, pick, position, near.index.to_numpy())
 
 
 def _pick(key: str) -> Pick:
@@ -96,33 +109,33 @@ def _list(listed: pd.DataFrame, pick: Pick) -> None:
     )
 
 
-def _actions(shown: Case, chosen: tuple[int, ...], pick: Pick, more: Callable[[Case], None] | None) -> None:
-    suspects, target = shown.report.suspect_labels, shown.scene.data.target
+def _actions(
+    inspection: Inspection, chosen: tuple[int, ...], pick: Pick, more: Callable[[Inspection], None] | None
+) -> None:
+    suspects, target = inspection.report.suspect_labels, inspection.scene.data.target
     if target and chosen and pd.Index(chosen).isin(suspects.index).all():
-        step = Relabel(target, chosen, tuple(suspects.loc[list(chosen), "suggested"].tolist()))
+        change = accept_suggestions(inspection.report, target, chosen)
         help = "Replaces the target with the suggested one. Tick rows in the list to change several."
-        st.button(
-            f"Accept suggestion for {name_rows(chosen)}", on_click=shown.desk.do, args=[step], help=help
-        )
+        st.button(f"Accept suggestion for {_named(chosen)}", on_click=state.make, args=[change], help=help)
     if chosen:
-        help = "Leaves it out, here and in the cleaned table. Tick rows in the list to exclude several."
-        st.button(f"Exclude {name_rows(chosen)}", on_click=shown.desk.do, args=[Exclude(chosen)], help=help)
+        help = "Leaves it out on every page. Tick rows in the list to exclude several."
+        st.button(f"Exclude {_named(chosen)}", on_click=state.make, args=[Exclude(chosen)], help=help)
     if more:
-        more(shown)
+        more(inspection)
     if pick.lasso:
         st.button(
             "Clear the lasso", on_click=pick.from_map, args=[[], True], help="Lists the findings again."
         )
 
 
-def _map(shown: Case, kind: str, pick: Pick, position: int | None, near: np.ndarray) -> None:
+def _map(inspection: Inspection, kind: str, pick: Pick, position: int | None, near: np.ndarray) -> None:
     chart(
-        findings_map(shown.report, shown.plane, kind, position, near),
+        findings_map(inspection.report, inspection.plane, kind, position, near),
         "findings_map",
         "The rows on a map, with the findings marked",
         height="max(340px, 100vh - 370px)",
         on_click=lambda point: pick.from_map([point.get("customdata")], False),
         on_lasso=lambda rows: pick.from_map(rows, True),
     )
-    some = f" About {MOST_POINTS:,} rows are drawn." if len(shown.report.features) > MOST_POINTS else ""
+    some = f" About {MOST_POINTS:,} rows are drawn." if len(inspection.report.features) > MOST_POINTS else ""
     words.small(f"Click a point to see its row, or draw round several to list them.{some}")

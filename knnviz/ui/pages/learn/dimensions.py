@@ -3,8 +3,8 @@
 from knnviz.analysis.lessons.dimensions import MOST_K, NOISE_COLUMNS, Crowding, add_noise
 from knnviz.errors import counted
 from knnviz.figures.lessons.dimensions import dimensions_figure
-from knnviz.ui.cache import remember
 from knnviz.ui.pages.learn import slide
+from knnviz.ui.state import remember
 
 
 def _render() -> None:

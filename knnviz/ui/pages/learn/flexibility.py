@@ -10,8 +10,8 @@ from knnviz.analysis.lessons.flexibility import (
     redraw,
 )
 from knnviz.figures.lessons.flexibility import flexibility_figure
-from knnviz.ui.cache import remember
 from knnviz.ui.pages.learn import slide
+from knnviz.ui.state import remember
 
 
 def _render() -> None:

@@ -11,6 +11,7 @@ from knnviz.figures.lessons.steps import step_figure
 from knnviz.ui.pages.learn import slide
 from knnviz.ui.pages.learn.narration import STEPS
 from knnviz.ui.widgets import controls, words
+from knnviz.ui.widgets.component import mount
 
 _SOURCES = {"uniform": "Uniform points", "typed": "Type an exercise"}
 _EXAMPLE = "2 2 ?\n1 1 apple\n2 3 apple\n4 2 pear\n2 0 apple\n5 4 pear\n3 5 pear"
@@ -19,11 +20,8 @@ _EXAMPLE = "2 2 ?\n1 1 apple\n2 3 apple\n4 2 pear\n2 0 apple\n5 4 pear\n3 5 pear
 def _render() -> None:
     stage, (turn, first, second, third) = slide.layout(5, 10, 5, 6)
     titles = {name: f"{i + 1}: {step.title}" for i, (name, step) in enumerate(STEPS.items())}
-    with turn, st.container(horizontal=True, gap="xsmall", wrap=False):
-        st.button(
-            "Back", on_click=_turn, args=[-1], shortcut="PageUp", help="Or Page Up, as a clicker sends."
-        )
-        st.button("Next", on_click=_turn, args=[1], shortcut="PageDown", help="Or Page Down.")
+    with turn:
+        mount("clicker", {"kind": "clicker", "slider": slide.kept("step")["key"]})
     help = "One line of NumPy at a time."
     step = first.select_slider(
         "Step", list(titles), format_func=titles.__getitem__, help=help, **slide.kept("step")
@@ -42,12 +40,6 @@ def _render() -> None:
         slide.show(
             step_figure(working, step), "steps", description, sentences, working.code[step], on_click=_choose
         )
-
-
-def _turn(by: int) -> None:
-    names, key = list(STEPS), slide.kept("step")["key"]
-    at = names.index(st.session_state.get(key, names[0])) + by
-    st.session_state[key] = names[min(max(at, 0), len(names) - 1)]
 
 
 def _points() -> exercise.Exercise:

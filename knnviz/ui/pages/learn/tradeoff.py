@@ -2,8 +2,8 @@
 
 from knnviz.analysis.lessons.tradeoff import MOST_K, ROWS, SAMPLES, Tradeoff, decompose, draw_samples
 from knnviz.figures.lessons.tradeoff import tradeoff_figure
-from knnviz.ui.cache import remember
 from knnviz.ui.pages.learn import slide
+from knnviz.ui.state import remember
 
 
 def _render() -> None:

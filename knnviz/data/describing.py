@@ -1,0 +1,100 @@
+"""Changes in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnviz.data.cells import cell_text, exact_text
+from knnviz.data.changes import (
+    Change,
+    DropColumn,
+    DropDuplicates,
+    Exclude,
+    KeepRange,
+    KeepValues,
+    MarkMissing,
+    MergeCase,
+    Relabel,
+    SetKind,
+    SetRole,
+    SetTarget,
+    SetTask,
+)
+from knnviz.data.dataset import Dataset
+from knnviz.data.editing import removed_rows
+from knnviz.data.io.columns import marked_cells
+from knnviz.data.io.wording import listed, quoted
+from knnviz.data.sources import Table, as_reading
+from knnviz.errors import counted
+
+# More rows than this are counted in the sentence, and listed apart.
+_MOST_NAMED = 5
+_MOST_LISTED = 1000
+_ROLES = {"feature": "a feature", "target": "the target", "identifier": "an identifier", "ignored": "ignored"}
+
+
+@dataclass(frozen=True)
+class Description:
+    sentence: str
+    rows: str = ""  # the rows that the sentence only counts
+
+
+def describe(change: Change, table: Table, data: Dataset) -> Description:
+    """What a change does. `data` is the table with its columns interpreted and all its rows."""
+    match change:
+        case SetTarget(None):
+            return Description("Chose to have no target.")
+        case SetTarget(column):
+            return Description(f"Made {quoted(column)} the target.")
+        case SetTask(task):
+            return Description(f"Made the task {task}.")
+        case SetRole(column, role):
+            return Description(f"Made {quoted(column)} {_ROLES[role]}.")
+        case SetKind(column, kind):
+            return Description(f"Made {quoted(column)} {'numeric' if kind == 'number' else 'a category'}.")
+        case MergeCase():
+            return Description("Merged values that differ only in case.")
+        case DropColumn(column):
+            return Description(f"Dropped the column {quoted(column)}.")
+        case MarkMissing(column, codes):
+            marked = marked_cells(as_reading(table).column(column), codes)
+            start = f"Treated {listed(codes)} as missing in {quoted(column)}, in "
+            return _about_rows(start, data.table.index[marked].tolist(), data)
+        case KeepValues() | KeepRange():
+            removed = data.table.index[removed_rows(data.table, change)].tolist()
+            start = f"Kept only rows where {quoted(change.column)} is {_condition(change)}, leaving out "
+            return _about_rows(start, removed, data)
+        case DropDuplicates(rows):
+            return _about_rows("Kept one of each group of duplicates, leaving out ", rows, data)
+        case Exclude(rows):
+            return _about_rows("Excluded ", rows, data)
+        case Relabel(column, rows, labels):
+            new = cell_text(labels[0]) if len(set(labels)) == 1 else "the suggested values"
+            return _about_rows(f"Set {quoted(column)} to {new} in ", rows, data)
+    raise AssertionError(change)
+
+
+def _condition(change: KeepValues | KeepRange) -> str:
+    if isinstance(change, KeepValues):
+        values = ["missing" if value is None else exact_text(value) for value in change.values]
+        return " or ".join(values) if len(values) <= 3 else f"one of {listed(values, 10)}"
+    ends = {"at least": change.low, "at most": change.high}
+    limits = [f"{words} {exact_text(end)}" for words, end in ends.items() if end is not None]
+    return " and ".join(limits) or "not missing"
+
+
+def _about_rows(start: str, rows: Sequence[int], data: Dataset) -> Description:
+    names = _row_names(rows[:_MOST_LISTED], data)
+    if 0 < len(rows) <= _MOST_NAMED:
+        return Description(f"{start}{'row' if len(rows) == 1 else 'rows'} {', '.join(names)}.")
+    more = f" and {len(rows) - len(names):,} more" if len(rows) > len(names) else ""
+    return Description(f"{start}{counted(len(rows), 'row')}.", ", ".join(names) + more)
+
+
+def _row_names(rows: Sequence[int], data: Dataset) -> list[str]:
+    """Each row's number, and its identifier if it has one."""
+    if data.identifier is None:
+        return [str(row) for row in rows]
+    identifiers = data.table[data.identifier].reindex(np.array(rows, int)).map(cell_text)
+    return [f"{row} ({data.identifier} {name})" if name else str(row) for row, name in identifiers.items()]

@@ -1,0 +1,89 @@
+"""Building the map of a scene."""
+
+from knnviz.analysis.projection import Plane, column_plane, principal_plane
+from knnviz.analysis.spacing import distance_curve
+from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.analysis.validation.findings import both_readings
+from knnviz.analysis.validation.scores import SCORE_NAMES
+from knnviz.data.sketch import Sketch
+from knnviz.engine.features import Features
+from knnviz.engine.model import Model
+from knnviz.errors import InputError, counted
+from knnviz.figures.curves import distance_figure, error_figure
+from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, MapModel
+from knnviz.workspace import scoring
+from knnviz.workspace.scene import SMALL_SET, USUAL_MAX_K, Scene
+from knnviz.workspace.settings import OPTIONS
+
+_SPACING_ROWS = 5000
+
+
+def build_map(scene: Scene) -> MapModel | EmptyMapModel:
+    source = scene.workspace.source
+    if isinstance(source, Sketch) and not len(source.table):
+        return scene.stage(_empty_map, source)
+    model, rows = scene.model, len(scene.model.rows)
+    max_k = rows if rows <= SMALL_SET else min(rows, max(scene.max_k, USUAL_MAX_K))
+    graph = scene.stage(Graph, model, scene.features, max_k)
+    return scene.stage(
+        MapModel,
+        scene.data,
+        scene.training_target,
+        scene.test_rows,
+        graph,
+        scene.stage(_plane, model, scene.features, scene.axes),
+        scene.settings.model.weights,
+        max_k,
+        _title(scene),
+        _error_panel(scene) if scene.target else scene.stage(_spacing_panel, graph),
+    )
+
+
+def _empty_map(sketch: Sketch) -> EmptyMapModel:
+    return EmptyMapModel(list(sketch.table)[:2])
+
+
+def _plane(model: Model, features: Features, axes: tuple[str, ...]) -> Plane:
+    if axes:
+        return column_plane(model.preprocessor, axes)
+    return principal_plane(model.preprocessor, features.take(model.rows))
+
+
+def _title(scene: Scene) -> str:
+    """The model in words, for pictures that leave the dashboard."""
+    model, changes = scene.settings.model, len(scene.workspace.changes)
+    name = f"{scene.data.name}, with {counted(changes, 'change')}" if changes else scene.data.name
+    power = f" with p = {model.p:g}" if model.metric == "minkowski" else ""
+    scaling = OPTIONS["scaling"][model.scaling_used].lower()
+    return f"{name}: {OPTIONS['metric'][model.metric]} distance{power}, {model.weights} weights, scaling: {scaling}"
+
+
+def _error_panel(scene: Scene) -> CurvePanel:
+    try:
+        sample = scoring.sample_size(scene)
+        curve = scoring.curve(scene, sample)
+        training, uncleaned = scoring.training_curve(scene, curve), scoring.uncleaned_curve(scene, curve)
+    except InputError as error:
+        return CurvePanel(problem=f"There is no error curve. {error}")
+    note = " ".join(scoring.sampling_notes(scene))
+    if sample:
+        note = f"The curves score a random {sample:,} rows or fewer; Choose k can score all."
+    return scene.stage(_errors, curve, training, uncleaned, note)
+
+
+def _errors(curve: ErrorCurve, training: ErrorCurve, uncleaned: ErrorCurve | None, note: str) -> CurvePanel:
+    name = SCORE_NAMES[curve.scoring]
+    readings = tuple(f"{name} at k = {k}: {both_readings(curve, uncleaned, k)}" for k in curve.k)
+    return CurvePanel(error_figure(curve, training.error).to_json(), readings, note)
+
+
+def _spacing_panel(graph: Graph) -> CurvePanel:
+    if not graph.k:
+        return CurvePanel(problem="One row has no neighbours, so there is no curve.")
+    rows = graph.drawn[: min(_SPACING_ROWS, 5 * graph.page_size)]
+    curve = distance_curve(graph.search(rows).distances)
+    readings = tuple(
+        f"Median distance at k = {k}: {median:.3g}" for k, median in zip(curve.k, curve.median, strict=True)
+    )
+    note = f"The curve is from a random {len(rows):,} rows." if len(rows) < len(graph.features) else ""
+    return CurvePanel(distance_figure(curve).to_json(), readings, note)

@@ -1,0 +1,46 @@
+/** The map in the dashboard. Its questions and its edits both travel over HTTP, so no rerun can lose one. */
+
+import { NeighborMap } from "../map/map.js";
+import { Outbox } from "../map/outbox.js";
+import { askOver } from "../map/wire.js";
+import { reruns } from "./page.js";
+
+// These outlive a map, so that edits still arrive after its page has been left.
+let outbox;
+/** What Python last sent with the page. */
+let page;
+let map;
+
+const ownerOf = (snapshot) => snapshot?.workspace.split(".")[0];
+
+export function newMap(parent) {
+  const made = new NeighborMap(parent);
+  made.send = (edit) => outbox.send({ ...edit, workspace: made.workspace });
+  return made;
+}
+
+export function showMap(shown, data) {
+  if (ownerOf(data) !== ownerOf(page)) outbox = new Outbox(post, onReply); // The server has started afresh.
+  [map, page] = [shown, data];
+  const applied = outbox.appliedIn(data);
+  const isBehind = data.workspace === map.workspace && applied < outbox.applied;
+  const state = isBehind ? map.state : outbox.settingsAfter(data);
+  const address = new URL(`../ask/${data.token}`, import.meta.url);
+  const ask = askOver(address, map.closing.signal, (problem) => shown.panel.showProblem(problem));
+  map.show({ token: data.token, workspace: data.workspace, state, pad: data.pad, applied }, ask);
+}
+
+async function post(message) {
+  const response = await fetch(new URL(`../edit/${page.session}`, import.meta.url), { method: "POST", body: JSON.stringify(message) });
+  // An edit that was refused would be refused again. Any other failure passes, as the page gets a new session.
+  if ([400, 413, 500].includes(response.status)) return { ...page, applied: { [message.sender]: message.edits.at(-1).number }, problem: await response.text() };
+  return response.ok ? response.json() : null;
+}
+
+function onReply(reply, edits) {
+  const isNews = outbox.appliedIn(reply) > outbox.appliedIn(page);
+  if (isNews && reply.workspace === map.workspace) map.follow(outbox.settingsAfter(reply));
+  map.showRefusal(reply.problem);
+  const onlyTheMapShowsIt = map.part.root.isConnected && !edits.some(({ stroke }) => stroke);
+  reruns[onlyTheMapShowsIt ? "address" : "page"]();
+}

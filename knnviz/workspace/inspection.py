@@ -1,0 +1,96 @@
+"""The inspection of a scene's table, within a budget of work."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.inspection import Report, examine
+from knnviz.analysis.inspection.duplicates import Flattery
+from knnviz.analysis.projection import Plane, default_plane
+from knnviz.analysis.validation.folds import SEED
+from knnviz.data.dataset import Dataset
+from knnviz.engine.features import Features
+from knnviz.engine.metrics import Distance
+from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.target import Target
+from knnviz.errors import InputError
+from knnviz.workspace import scoring
+from knnviz.workspace.scene import Scene
+
+# Past this much searching, or this many rows, a sample is inspected unless all are asked for.
+_BUDGET_SECONDS = 3.0
+_MOST_ROWS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """On every feature, whichever are plotted, and without the test set, which must play no part in any choice."""
+
+    in_use: Scene
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.in_use.with_settings(columns="all", drop_outliers=False)
+
+    @property
+    def row_count(self) -> int:
+        """How many rows there are to inspect."""
+        return len(self.scene.data.table) - len(self.scene.test_rows)
+
+    @cached_property
+    def affordable_rows(self) -> int | None:
+        """How many rows can be inspected promptly, or None if all can."""
+        scene = self.scene.before_cleaning or self.scene  # So that excluding a row draws no other sample.
+        count = len(scene.data.table) - len(scene.test_rows)
+        if count <= scoring.FEWEST_ROWS:
+            return None
+        # Fewer rows make both fewer queries and cheaper ones.
+        size = int(np.sqrt(float(scene.model.index.affordable(_BUDGET_SECONDS, OUTLIER_NEIGHBOURS)) * count))
+        return scoring.round_sample(min(size, _MOST_ROWS), count)
+
+    @property
+    def sample_size(self) -> int | None:
+        return None if self.scene.settings.pages.inspect_every_row else self.affordable_rows
+
+    @cached_property
+    def report(self) -> Report:
+        """Its row labels are the rows' numbers."""
+        scene, before = self.scene, self.scene.before_cleaning or self.scene
+        numbers = scene.stage(_inspected_numbers, before.data, before.test_rows, self.sample_size)
+        inputs = (scene.features, scene.target, scene.settings.model.distance, numbers)
+        return scene.stage(_report, *inputs, doing="Inspecting the rows")
+
+    @property
+    def first_finding(self) -> str:
+        """The first of the report's tables that is not empty, or else the first that was checked."""
+        names = ("suspect_labels", "outliers", "duplicates", "columns")
+        checked = "suspect_labels" if self.report.target_checked else "outliers"
+        return next((name for name in names if len(getattr(self.report, name))), checked)
+
+    @cached_property
+    def plane(self) -> Plane:
+        return self.scene.stage(_plane, self.report)
+
+    def flattery(self, sample: int | None) -> Flattery:
+        doing = "Cross-validating with and without duplicates"
+        return self.scene.stage(
+            Report.flattery, self.report, self.scene.settings.model.k, sample, doing=doing
+        )
+
+
+def _inspected_numbers(data: Dataset, test_rows: np.ndarray, sample: int | None) -> np.ndarray:
+    numbers = np.delete(data.table.index.to_numpy(), test_rows)
+    return numbers if sample is None else np.random.default_rng(SEED).choice(numbers, sample, replace=False)
+
+
+def _report(features: Features, target: Target | None, distance: Distance, numbers: np.ndarray) -> Report:
+    rows = np.flatnonzero(np.isin(features.rows, numbers))
+    if len(rows) < min(2, len(numbers)) or not len(rows):
+        raise InputError("Too few rows are left to compare. Undo the last change.")
+    return examine(features.take(rows), target and target.take(rows), distance, pd.Index(features.rows[rows]))
+
+
+def _plane(report: Report) -> Plane:
+    return default_plane(report.preprocessor, report.features)

@@ -1,0 +1,85 @@
+"""The workspace: all of a person's work on one table. Each edit gives a new one and leaves the old as it was."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from knnviz.data.builtin import BUILT_IN
+from knnviz.data.changes import Change, Changes, with_missing_codes
+from knnviz.data.generators import GENERATORS
+from knnviz.data.sources import BuiltIn, File, Generated, Source, TableFile
+from knnviz.workspace.settings import Settings
+
+_IN_UNLIKE_UNITS = ("wine", "breast_cancer", "diabetes")
+# Settings that suit any data, and so come along to data that is opened for the first time.
+_CARRIED_OVER = (
+    *("k", "metric", "p", "weights", "drop_outliers", "folds", "holdout", "split_seed", "inverse"),
+    *("choose_tab", "compared_metrics", "compared_scalings", "compared_weights"),
+)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    source: Source
+    changes: Changes = ()
+    settings: Settings = field(default_factory=Settings)
+    new_rows: File | None = None  # a second file, of rows to predict
+
+    @classmethod
+    def of(cls, source: Source, previous: Settings | None = None) -> "Workspace":
+        """A new workspace, with the settings that suit its source and the general ones of `previous`."""
+        is_digits = source == BuiltIn("digits")
+        settings = Settings().updated(
+            scaling="standard" if has_unlike_units(source) else "none",
+            columns="all" if is_digits or isinstance(source, TableFile) else "plotted",
+            pca=is_digits,
+        )
+        if previous is not None:
+            settings = settings.updated(**{name: previous.by_name()[name] for name in _CARRIED_OVER})
+        return cls(source, (), settings)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether anyone can make the same data from its name and parameters."""
+        return isinstance(self.source, BuiltIn | Generated)
+
+    def with_settings(self, **values: Any) -> "Workspace":
+        return replace(self, settings=self.settings.updated(**values))
+
+    def with_axes(self, x: str, y: str | None, plotted: tuple[str, ...]) -> "Workspace":
+        """Plot other columns than those now `plotted`, which are none on principal components."""
+        query = self.settings.view.query
+        swapped = query[::-1] if query and (y, x) == plotted else None
+        # Leaving principal components keeps the model, which used every column.
+        columns = self.settings.model.columns if plotted else "all"
+        return self.with_settings(x=x, y=y, pca=False, query=swapped, columns=columns)
+
+    def with_change(self, change: Change) -> "Workspace":
+        if self.changes[-1:] == (change,):  # A double click asks once.
+            return self
+        return replace(self, changes=(*self.changes, change))
+
+    def without_change(self, position: int = -1) -> "Workspace":
+        """Undo one change, by default the last."""
+        position = len(self.changes) - 1 if position == -1 else position
+        return replace(self, changes=self.changes[:position] + self.changes[position + 1 :])
+
+    def with_missing_codes(self, column: str, codes: Collection[str]) -> "Workspace":
+        return replace(self, changes=with_missing_codes(self.changes, column, codes))
+
+    def with_typed_cells(self, cells: Mapping[str, Any]) -> "Workspace":
+        return self.with_settings(typed_row=tuple({**dict(self.settings.pages.typed_row), **cells}.items()))
+
+
+def has_unlike_units(source: Source) -> bool:
+    """Such data starts standardised, and on the pair of columns that predicts best."""
+    return isinstance(source, TableFile) or source.name in _IN_UNLIKE_UNITS
+
+
+def public_source(name: str) -> BuiltIn | Generated:
+    return BuiltIn(name) if name in BUILT_IN else Generated(name, noise=GENERATORS[name].noise)
+
+
+TEN_POINTS = Workspace(Generated("uniform", n=10, labelled=False)).with_settings(k=2, row=0, links=True)
+IRIS_SPLIT = Workspace(BuiltIn("iris")).with_settings(columns="all", k=3, test=33, split_seed=42, max_k=9)
+EXAMPLES = {"Ten-point example": TEN_POINTS, "Classic iris example": IRIS_SPLIT}

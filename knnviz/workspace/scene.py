@@ -1,0 +1,292 @@
+"""From a workspace to results: source, table, changes, features, model. It draws nothing and knows no button."""
+
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis.default_view import informative_pair
+from knnviz.analysis.validation.scores import scorings_for
+from knnviz.analysis.validation.splits import Plan, Split, TestSplit, split, split_off_test
+from knnviz.data.changes import Changes, Cleaning, ColumnChange, DropColumn, MarkMissing, RowChange
+from knnviz.data.dataset import Dataset
+from knnviz.data.editing import edit_table, interpret_columns
+from knnviz.data.sketch import Sketch
+from knnviz.data.sources import File, Table, TableFile, read_source
+from knnviz.engine.features import Features, encode_features
+from knnviz.engine.model import Model, fit
+from knnviz.engine.norms import minkowski
+from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.search.cost import seconds_per_query
+from knnviz.engine.target import Target, encode_target
+from knnviz.errors import InputError
+from knnviz.workspace.cache import Cache, Key, Value
+from knnviz.workspace.record import Workspace, has_unlike_units
+from knnviz.workspace.settings import Settings
+
+# Given what is being done, a host gives a context in which it may show how far that work is.
+Progress: TypeAlias = Callable[[str], AbstractContextManager[Any]]
+
+# On a set this small, k runs up to the number of training rows.
+SMALL_SET = 300
+USUAL_MAX_K = 50
+# A model holds several copies, and running out of memory would end every visitor's session.
+MOST_ENCODED_CELLS = 100_000_000
+_OUTLIER_SECONDS = 20
+
+
+class LongWork(InputError):
+    """Work that is past the budget and cannot be sampled, so the person is asked first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Each result is worked out when first read, and cached on just what it depends on."""
+
+    workspace: Workspace
+    cache: Cache = field(default_factory=Cache)
+    progress: Progress = nullcontext
+    # A scene that is only compared with the one in use has a name, so that its results displace none of that one's.
+    name: str = ""
+    _keys: dict[int, tuple[Any, Key]] = field(default_factory=dict)  # each result so far, by its id
+
+    def stage(self, function: Callable[..., Value], *inputs: Any, slot: str = "", doing: str = "") -> Value:
+        """`function(*inputs)`, cached on its inputs: immutable records, or results of other stages.
+
+        `slot` tells apart several uses of one function, and `doing` is what a progress bar would say.
+        """
+
+        def compute() -> Value:
+            with self.progress(doing) if doing else nullcontext():
+                return function(*inputs)
+
+        key = Key(function, *map(self._key_of, inputs))
+        result = self.cache.get(f"{self.name} {function.__name__} {slot}", key, compute)
+        if not isinstance(result, tuple | str | int | None):  # Plain values are their own keys.
+            self._keys.setdefault(id(result), (result, key))
+        return result
+
+    def _key_of(self, value: Any) -> Hashable:
+        if id(value) in self._keys:
+            return self._keys[id(value)][1]
+        if isinstance(value, TableFile):
+            return Key(self._key_of(value.file), value.options)
+        return self.cache.store.key_of(value) if isinstance(value, File | Sketch) else value
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    def with_settings(self, **values: Any) -> "Scene":
+        return replace(self, workspace=self.workspace.with_settings(**values))
+
+    def without(self, kinds: Any, name: str) -> "Scene":
+        """The scene that there would be without changes of these kinds."""
+        changes = tuple(change for change in self.workspace.changes if not isinstance(change, kinds))
+        if changes == self.workspace.changes:
+            return self
+        return replace(self, workspace=replace(self.workspace, changes=changes), name=f"{self.name} {name}")
+
+    def changes(self, kinds: Any) -> Changes:
+        return tuple(change for change in self.workspace.changes if isinstance(change, kinds))
+
+    @cached_property
+    def table(self) -> Table:
+        """The source as it was read."""
+        return self.stage(read_source, self.workspace.source)
+
+    @cached_property
+    def all_rows(self) -> Dataset:
+        """With the roles, kinds and missing values as changed, but no row or column taken out or relabelled."""
+        return self.stage(interpret_columns, self.table, self.changes(ColumnChange))
+
+    @cached_property
+    def data(self) -> Dataset:
+        """With every change. The table's index holds the rows' numbers; all other results use positions."""
+        changes = self.changes(RowChange | DropColumn)
+        return self.stage(edit_table, self.all_rows, changes) if changes else self.all_rows
+
+    @cached_property
+    def before_cleaning(self) -> "Scene | None":
+        """The scene with no row excluded or relabelled, if any is."""
+        return self.without(Cleaning, "before cleaning") if self.changes(Cleaning) else None
+
+    @cached_property
+    def plan(self) -> Plan:
+        plan, data = self.settings.validation.plan, self.all_rows
+        return plan if plan.by in data.table and plan.by != data.target else replace(plan, by=None)
+
+    @cached_property
+    def usable(self) -> tuple[str, ...]:
+        """The features, less the column that forms the folds' groups."""
+        if not len(self.data.table):
+            raise InputError("The sketch is empty. Draw some points on the Explore page.")
+        groups = self.plan.by if self.plan.scheme == "group" else None
+        names = tuple(name for name in self.data.having("feature") if name != groups)
+        if not names:
+            raise InputError("No column is a feature, so there is no distance. Choose some on the Data page.")
+        return names
+
+    @cached_property
+    def measures(self) -> tuple[str, ...]:
+        """The columns that can be axes."""
+        usable = set(self.usable)
+        return tuple(name for name in self.data.measures if name in usable)
+
+    @cached_property
+    def axes(self) -> tuple[str, ...]:
+        """The plotted columns; none for principal components."""
+        measures, view = self.measures, self.settings.view
+        if len(self.usable) == len(measures) == 1:
+            return measures
+        if len(measures) < 2 or (view.pca and len(self.usable) > 2):
+            return ()
+        if view.x is not None and view.x in measures:
+            others = [name for name in measures if name != view.x]
+            return view.x, view.y if view.y is not None and view.y in others else others[0]
+        if len(self.usable) == 2 or not has_unlike_units(self.workspace.source):
+            return measures[:2]
+        judged = self.before_cleaning or self  # So that excluding a row never turns the picture.
+        return judged.stage(_best_pair, judged.data, measures, judged.training_target)
+
+    @property
+    def frame(self) -> Hashable:
+        """What places on the map mean. A zoom holds for as long as this stays the same."""
+        workspace, model = self.workspace, self.settings.model
+        return self.axes or (
+            workspace.source,
+            workspace.changes,
+            model.distance,
+            model.drop_outliers,
+            self.plan.test,
+        )
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that distance is measured on, in the table's order, so that swapping axes keeps the model."""
+        plotted_only = self.axes and self.settings.model.columns == "plotted"
+        return tuple(name for name in self.usable if name in self.axes or not plotted_only)
+
+    @cached_property
+    def features(self) -> Features:
+        return self.stage(_features, self.data, self.columns)
+
+    @cached_property
+    def target(self) -> Target | None:
+        source = self.workspace.source
+        # A sketch's classes keep their colours, whichever of them have been drawn so far.
+        return self.stage(_target, self.data, source.labels if isinstance(source, Sketch) else None)
+
+    @cached_property
+    def test_split(self) -> TestSplit | None:
+        """Made on the rows as they came, so that no change moves a row into or out of the test set."""
+        if self.data.target is None or not self.plan.test:
+            return None
+        as_read = self.without(MarkMissing, "as read").all_rows
+        return self.stage(_test_split, as_read, self.data.target, replace(self.plan, folds=0, holdout=0))
+
+    @cached_property
+    def test_rows(self) -> np.ndarray:
+        return self.stage(_test_rows, self.data, self.test_split)
+
+    @cached_property
+    def training_target(self) -> Target | None:
+        """The target with the test set hidden, so that it can play no part."""
+        if self.target is None or not len(self.test_rows):
+            return self.target
+        return self.stage(_hidden, self.target, self.test_rows)
+
+    @cached_property
+    def split(self) -> Split:
+        return self.stage(_split, self.plan, self.target, self.data, self.all_rows, self.test_split)
+
+    @cached_property
+    def model(self) -> Model:
+        model = self.settings.model
+        if model.drop_outliers and not self.settings.validation.every_row:
+            self._require_quick_outliers()
+        if self.training_target is not None and not len(self.training_target.known):
+            raise InputError("Every row that is left is in the test set. Make it smaller, or undo a change.")
+        doing = "Finding outliers" if model.drop_outliers else "Preparing the rows"
+        return self.stage(
+            fit, self.features, self.training_target, model.distance, None, model.drop_outliers, doing=doing
+        )
+
+    def _require_quick_outliers(self) -> None:
+        """No sample can find them: every row is searched, in every fold."""
+        rows, width = len(self.features), self.features.schema.prepared_width
+        norm = minkowski(self.settings.model.distance.power, width)
+        fits = 2 + (1 if self.plan.scheme in ("loo", "holdout") else self.plan.folds)
+        if seconds_per_query((rows, width), norm, OUTLIER_NEIGHBOURS) * rows * fits > _OUTLIER_SECONDS:
+            raise LongWork(
+                f"Finding outliers among {rows:,} rows, in every fold, may take minutes. "
+                "Run it in full, or switch off Leave outliers out of training."
+            )
+
+    @property
+    def scoring(self) -> str:
+        assert self.target is not None
+        suitable, chosen = scorings_for(self.target), self.settings.validation.scoring
+        return chosen if chosen is not None and chosen in suitable else suitable[0]
+
+    @cached_property
+    def max_k(self) -> int:
+        """Where the curve is asked to end."""
+        rows = len(self.training_target.known) if self.training_target else len(self.data.table)
+        usual = rows if rows <= SMALL_SET else USUAL_MAX_K
+        return max(self.settings.validation.max_k or usual, min(self.settings.model.k, rows), 1)
+
+
+def _best_pair(data: Dataset, measures: tuple[str, ...], target: Target | None) -> tuple[str, ...]:
+    if target is None or len(target.known) < 10:
+        return ()
+    return informative_pair(encode_features(data.table[list(measures)]), target) or ()
+
+
+def _features(data: Dataset, columns: tuple[str, ...]) -> Features:
+    features = encode_features(data.table[list(columns)])
+    schema, rows = features.schema, len(features)
+    if rows * schema.prepared_width > MOST_ENCODED_CELLS:
+        widest = max(schema.levels, key=lambda position: len(schema.levels[position]))
+        raise InputError(
+            f"{rows:,} rows by {schema.prepared_width:,} columns, one for each category, are over the limit of "
+            f"{MOST_ENCODED_CELLS:,} numbers. On the Data page, ignore columns of many categories, such as "
+            f"{schema.names[widest]!r}."
+        )
+    return replace(features, rows=data.table.index.to_numpy())  # So that a message names a row by its number.
+
+
+def _target(data: Dataset, labels: tuple[Any, ...] | None) -> Target | None:
+    if data.task is None or data.y is None:
+        return None
+    if data.y.isna().all():
+        raise InputError("None of the rows that are left has a target. Undo a change on the Data page.")
+    return encode_target(data.y, data.task, len(data.table)).among(labels)
+
+
+def _test_split(data: Dataset, target: str, plan: Plan) -> TestSplit:
+    return split_off_test(plan, data.table, target)
+
+
+def _test_rows(data: Dataset, test_split: TestSplit | None) -> np.ndarray:
+    if test_split is None or data.y is None:
+        return np.empty(0, int)
+    return test_split.among(data.table.index, data.y.notna().to_numpy())[1]
+
+
+def _hidden(target: Target, rows: np.ndarray) -> Target:
+    classes = target.classes.copy()
+    classes[rows] = -1
+    return replace(target, classes=classes)
+
+
+def _split(
+    plan: Plan, target: Target, data: Dataset, all_rows: Dataset, test_split: TestSplit | None
+) -> Split:
+    numbers = data.table.index
+    by: pd.Series | None = None if plan.by is None else all_rows.table[plan.by].loc[numbers]
+    return split(plan, target, numbers, by, test_split)

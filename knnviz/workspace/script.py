@@ -1,0 +1,180 @@
+"""A script that reproduces a scene's error curve. User text enters it only through `repr`."""
+
+from dataclasses import replace
+from typing import Any
+
+from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.data.changes import (
+    Change,
+    Cleaning,
+    DropDuplicates,
+    Exclude,
+    KeepRange,
+    KeepValues,
+    MarkMissing,
+    Relabel,
+    RowChange,
+)
+from knnviz.data.editing import as_values, load_keywords
+from knnviz.data.sketch import Sketch
+from knnviz.data.sources import BuiltIn, TableFile
+from knnviz.workspace import scoring
+from knnviz.workspace.record import Workspace
+from knnviz.workspace.scene import Scene
+
+
+def write(scene: Scene, curve: ErrorCurve, k: int) -> str:
+    in_order = list(scene.columns) == scene.all_rows.having("feature")
+    columns = "data.X" if in_order else f"data.table[{list(scene.columns)!r}]"
+    lines = [f"data = {_load(scene.workspace)}", f"X, y = {columns}, data.y", *_rows(scene), *_changes(scene)]
+    rules = {"scoring": curve.scoring, "sample": curve.validation.sample or ...}
+    groups = [f"groups=data.table.loc[train, {scene.plan.by!r}]"] if scene.plan.scheme == "group" else []
+    arguments = ["model, X.loc[train], y.loc[train]", f"max_k={len(curve.k)}", "cv=cv", *groups]
+    lines += [
+        "",
+        f"model = {_model(scene, k)}",
+        f"cv = {' '.join(repr(scene.split.cv).split())}",
+        f"curve = {_call('kv.error_curve', *arguments, **rules)}",
+        'print("Errors:", curve.error.round(4))',
+        'print("Best k:", curve.best_k, " Baseline:", curve.baseline)',
+        f'print("At k = {k}:", curve.error[{k - 1}], "+/-", curve.std_error[{k - 1}])',
+        f"predictions = curve.predictions({k})",
+    ]
+    if len(scene.test_rows):
+        rules["sample"] = scoring.test_sample(scene) or ...
+        has_gaps_in_numbers = isinstance(scene.workspace.source, Sketch)
+        pair = (
+            "X.index.get_indexer(train), X.index.get_indexer(test)" if has_gaps_in_numbers else "train, test"
+        )
+        tested = _call("kv.error_curve", "model, X, y", f"max_k={k}", f"cv=[({pair})]", **rules)
+        lines += ["", f"tested = {tested}", 'print("Test set:", tested.error[-1])']
+    return "\n".join([*_imports(scene), "import knnviz as kv", "", *lines])
+
+
+def _call(function: str, *arguments: str, **keywords: Any) -> str:
+    """The source of a call, without the keywords that are `...`."""
+    given = [f"{name}={value!r}" for name, value in keywords.items() if value is not ...]
+    return f"{function}({', '.join([*arguments, *given])})"
+
+
+def _load(workspace: Workspace) -> str:
+    """Python that loads every row, with the columns as they have been changed."""
+    source, keywords = workspace.source, load_keywords(workspace.changes)
+    if isinstance(source, TableFile):
+        options = {name: value for name, value in vars(source.options).items() if value is not None}
+        return _call("kv.load", repr(source.name), **keywords, **options)
+    if isinstance(source, Sketch):
+        data = source.dataset
+        cells = data.table.astype(object).where(data.table.notna(), None).to_dict("list")
+        frame = _call("pd.DataFrame", repr(cells), index=data.table.index.tolist())
+        roles = dict.fromkeys(data.having("feature"), "feature")
+        return _call("kv.load", frame, target=data.target, task=data.task, roles=roles)
+    if isinstance(source, BuiltIn):
+        return _call("kv.load", repr(source.name), **keywords)
+    made = _call("kv.generate", repr(source.name), **source.keywords)
+    return _call("kv.load", made, **keywords) if keywords else made
+
+
+def _imports(scene: Scene) -> list[str]:
+    plan, cv = scene.plan, scene.split.cv
+    names = [] if isinstance(cv, int | str) else [type(cv).__name__]
+    if plan.test:
+        names.append("GroupShuffleSplit" if plan.scheme == "group" else "train_test_split")
+    needs_pandas = (plan.scheme == "time" and plan.by) or isinstance(scene.workspace.source, Sketch)
+    lines = ["import pandas as pd"] if needs_pandas else []
+    return lines + ([f"from sklearn.model_selection import {', '.join(names)}"] if names else [])
+
+
+def _splits_the_table_as_read(scene: Scene) -> bool:
+    """Whether a missing-value code would otherwise move rows into or out of the test set."""
+    decisive = (scene.data.target, scene.plan.by)
+    changes = scene.workspace.changes
+    return bool(scene.plan.test) and any(
+        isinstance(change, MarkMissing) and change.column in decisive for change in changes
+    )
+
+
+def _rows(scene: Scene) -> list[str]:
+    """The training rows in their order, and the test rows."""
+    plan, table, lines = scene.plan, "data.table", []
+    if _splits_the_table_as_read(scene):
+        changes = scene.without(MarkMissing, "as read").workspace.changes
+        table = "as_read"
+        lines.append(f"as_read = {_load(replace(scene.workspace, changes=changes))}.table")
+    if plan.by or table == "as_read":
+        needed = [name for name in (scene.data.target, plan.by) if name]
+        lines.append(f"train = {table}[{needed!r}].dropna().index")
+    else:
+        lines.append("train = y.dropna().index")
+    column = f"{table}.loc[train, {plan.by!r}]"
+    if plan.scheme == "time" and plan.by:
+        is_numeric = plan.by in scene.all_rows.table.select_dtypes("number")
+        times = column if is_numeric else f"pd.to_datetime({column}, format='ISO8601', utc=True)"
+        lines.append(f"train = {times}.sort_values(kind='stable').index")
+    if plan.test and plan.scheme == "group":
+        splitter = _call("GroupShuffleSplit", "1", test_size=plan.test, random_state=plan.seed)
+        lines.append(
+            f"train, test = (train[part] for part in next({splitter}.split(train, groups={column})))"
+        )
+    elif plan.test:
+        order = {"shuffle": False} if plan.scheme == "time" else {"random_state": plan.seed}
+        lines.append("train, test = " + _call("train_test_split", "train", test_size=plan.test, **order))
+    return lines
+
+
+def _changes(scene: Scene) -> list[str]:
+    """The changes to rows. They come after the split, so that they move no row into or out of the test set."""
+    changes = scene.changes(RowChange)
+    if not changes and not _splits_the_table_as_read(scene):
+        return []
+    lines = ["", "table = data.table.copy()"]
+    for change in changes:
+        if isinstance(change, Relabel):
+            lines += _relabelling(scene, change)
+    lines += [f"X, y = table[X.columns], table[{scene.data.target!r}]", "kept = y.notna()"]
+    lines += [f"kept &= {_condition(scene, change)}" for change in changes if not isinstance(change, Relabel)]
+    lines.append(
+        "train, test = train[kept[train]], test[kept[test]]"
+        if scene.plan.test
+        else "train = train[kept[train]]"
+    )
+    if scene.changes(Cleaning):
+        lines.append("# Excluding or relabelling hard rows makes the errors below optimistic.")
+    return lines
+
+
+def _relabelling(scene: Scene, change: Relabel) -> list[str]:
+    column = scene.all_rows.table[change.column]
+    labels = dict(zip(change.rows, as_values(column, change.labels), strict=True))
+    labels = {row: label for row, label in labels.items() if row in column.index}
+    lines = [f"table.loc[{list(labels)!r}, {change.column!r}] = {list(labels.values())!r}"]
+    if column.dtype.kind in "iu" and any(label % 1 for label in labels.values()):
+        lines.insert(0, f"table[{change.column!r}] = table[{change.column!r}].astype(float)")
+    return lines
+
+
+def _condition(scene: Scene, change: Change) -> str:
+    if isinstance(change, DropDuplicates | Exclude):
+        return f"~table.index.isin({list(change.rows)!r})"
+    assert isinstance(change, KeepValues | KeepRange)
+    column = f"table[{change.column!r}]"
+    if isinstance(change, KeepRange):
+        ends = {">=": change.low, "<=": change.high}
+        tests = [f"({column} {sign} {end!r})" for sign, end in ends.items() if end is not None]
+        return " & ".join(tests) or f"{column}.notna()"
+    present = [value for value in change.values if value is not None]
+    wanted = f"{column}.isin({as_values(scene.all_rows.table[change.column], present)!r})"
+    return f"{wanted} | {column}.isna()" if None in change.values else wanted
+
+
+def _model(scene: Scene, k: int) -> str:
+    model, distance = scene.settings.model, scene.settings.model.distance
+    return _call(
+        "kv.KNNRegressor" if scene.data.task == "regression" else "kv.KNNClassifier",
+        n_neighbors=k,
+        metric=distance.metric,
+        p=distance.p if distance.metric == "minkowski" else ...,
+        weights=model.weights,
+        scaling=distance.scaling,
+        drop_outliers=model.drop_outliers or ...,
+    )
