@@ -9,8 +9,7 @@ from knnviz.analysis.validation.curve import score
 from knnviz.analysis.validation.folds import SEED, make_folds
 from knnviz.analysis.validation.searches import Validation
 from knnviz.engine.features import Features, encode_features
-from knnviz.engine.metrics import Distance
-from knnviz.engine.norms import minkowski
+from knnviz.engine.metrics import Distance, minkowski
 from knnviz.engine.scaling import fit_scaler
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target

@@ -8,8 +8,8 @@ import pandas as pd
 
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.metrics import TIE
 from knnviz.engine.model import Model
-from knnviz.engine.norms import TIE
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
@@ -105,7 +105,7 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
     evidence = gather_evidence(fitted, query, found, weights, k)
     return Explanation(
         prediction=fitted.target.decode(votes.predicted[0]).tolist()[0],
-        level=bool(votes.level[0, 0]),
+        level=bool(votes.tied_vote[0, 0]),
         neighbors=pd.DataFrame(
             {
                 "distance": found.distances[0],

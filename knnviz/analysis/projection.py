@@ -10,7 +10,7 @@ from knnviz.engine.preprocessing import Preprocessor
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Projection:
     """One or two numeric columns in their own units, or the first two principal components."""
 
     preprocessor: Preprocessor
@@ -46,15 +46,15 @@ class Plane:
         return rows
 
 
-def column_plane(preprocessor: Preprocessor, names: tuple[Any, ...]) -> Plane:
+def column_projection(preprocessor: Preprocessor, names: tuple[Any, ...]) -> Projection:
     numeric = [preprocessor.schema.names[i] for i in preprocessor.schema.numeric]
     columns = tuple(numeric.index(name) for name in names)
     units = np.nan_to_num(preprocessor.scaler.unit[[columns[0], columns[-1]]], posinf=1)
     titles = [str(name) if preprocessor.schema.named else f"Column {name}" for name in names]
-    return Plane(preprocessor, (titles[0], titles[1] if len(titles) > 1 else ""), columns, units)
+    return Projection(preprocessor, (titles[0], titles[1] if len(titles) > 1 else ""), columns, units)
 
 
-def principal_plane(preprocessor: Preprocessor, features: Features) -> Plane:
+def principal_projection(preprocessor: Preprocessor, features: Features) -> Projection:
     """Principal components of the prepared rows, learned from an even sample of them."""
     from sklearn.decomposition import PCA
 
@@ -68,15 +68,15 @@ def principal_plane(preprocessor: Preprocessor, features: Features) -> Plane:
         components[:, :count] = pca.components_.T
         explained[:count] = pca.explained_variance_ratio_
     first, second = (f"Principal component {i + 1} ({explained[i]:.0%} of variance)" for i in range(2))
-    return Plane(preprocessor, (first, second), (), np.ones(2), origin, components)
+    return Projection(preprocessor, (first, second), (), np.ones(2), origin, components)
 
 
-def default_plane(preprocessor: Preprocessor, features: Features) -> Plane:
+def default_projection(preprocessor: Preprocessor, features: Features) -> Projection:
     """The columns themselves where two numeric ones are all there is, and otherwise principal components."""
     schema = preprocessor.schema
     if len(schema.names) <= 2 and not schema.levels:
-        return column_plane(preprocessor, schema.names)
-    return principal_plane(preprocessor, features)
+        return column_projection(preprocessor, schema.names)
+    return principal_projection(preprocessor, features)
 
 
 def grid_points(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnviz.analysis.projection import Plane, grid_points
+from knnviz.analysis.projection import Projection, grid_points
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
@@ -10,9 +10,11 @@ from knnviz.engine.target import Target
 from knnviz.engine.votes import vote
 
 
-def search_grid(model: Model, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
+def search_grid(
+    model: Model, projection: Projection, xs: np.ndarray, ys: np.ndarray, k: int
+) -> list[NeighborLists]:
     """The neighbours of every grid point, in batches."""
-    grid = _rows_at(plane, grid_points(xs, ys))
+    grid = _rows_at(projection, grid_points(xs, ys))
     return [model.search(grid.take(part), k) for part in model.index.batches(len(grid), k)]
 
 
@@ -22,15 +24,15 @@ def vote_on_grid(searches: list[NeighborLists], target: Target, weights: str, wi
     return predicted.reshape(len(predicted), -1, width)
 
 
-def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:
+def unit_ball(projection: Projection, positions: np.ndarray) -> np.ndarray | None:
     """Offsets, in the plane's units, that lie at distance 1. None where they form no closed shape."""
-    preprocessor = plane.preprocessor
-    width = len(plane.columns)
+    preprocessor = projection.preprocessor
+    width = len(projection.columns)
     if preprocessor.distance.metric == "cosine":
         return None
     spans = np.where(np.ptp(positions, axis=0) > 0, np.ptp(positions, axis=0), 1)
     corners = preprocessor.transform(
-        _rows_at(plane, positions[0] + np.vstack([np.zeros(2), np.diag(spans)[:width]]))
+        _rows_at(projection, positions[0] + np.vstack([np.zeros(2), np.diag(spans)[:width]]))
     )
     moves = corners[1:] - corners[0]
     sizes = np.abs(moves).max(axis=1, keepdims=True)
@@ -45,11 +47,11 @@ def unit_ball(plane: Plane, positions: np.ndarray) -> np.ndarray | None:
     return around @ np.linalg.inv(moves / sizes) * (spans[:width] / sizes[:, 0])
 
 
-def _rows_at(plane: Plane, positions: np.ndarray) -> Features:
+def _rows_at(projection: Projection, positions: np.ndarray) -> Features:
     blank = Features(
-        plane.preprocessor.schema,
-        np.zeros((1, len(plane.columns))),
+        projection.preprocessor.schema,
+        np.zeros((1, len(projection.columns))),
         np.zeros((1, 0), np.int32),
         np.zeros(1, int),
     )
-    return plane.rows_at(positions, blank)
+    return projection.rows_at(positions, blank)

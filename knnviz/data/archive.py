@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 
-from knnviz.data.builtin import BUILT_IN
 from knnviz.data.changes import CHANGE_NAMES, Change, Changes, SetKind, SetRole, SetTarget, SetTask
 from knnviz.data.dataset import Dataset, Role, Task
 from knnviz.data.generators import GENERATORS
@@ -18,7 +17,7 @@ from knnviz.data.interpretation import Kind, kind_of
 from knnviz.data.io import limits
 from knnviz.data.io.records import Reading, ReadOptions
 from knnviz.data.sketch import Sketch, SketchRecord
-from knnviz.data.sources import BuiltIn, File, Generated, Source, Table, TableFile
+from knnviz.data.sources import BUILT_IN, BuiltIn, File, Generated, Source, Table, TableFile
 from knnviz.errors import InputError
 
 FORMAT = 1

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from knnviz.data.cells import exact_text
 from knnviz.data.changes import Changes, MarkMissing, MergeCase, Relabel
 from knnviz.data.dataset import Dataset, holds_numbers
 from knnviz.data.editing import as_values
@@ -11,6 +10,7 @@ from knnviz.data.io.columns import marked_cells
 from knnviz.data.io.formats import written_cells
 from knnviz.data.io.records import Reading
 from knnviz.data.sources import Source, Table, TableFile, as_reading
+from knnviz.text import exact_text
 
 
 def cleaned_csv(source: Source, table: Table, before: Dataset, after: Dataset, changes: Changes) -> bytes:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knnviz.data.cells import cell_text, exact_text
 from knnviz.data.changes import (
     Change,
     DropColumn,
@@ -24,9 +23,8 @@ from knnviz.data.changes import (
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import removed_rows
 from knnviz.data.io.columns import marked_cells
-from knnviz.data.io.wording import listed, quoted
 from knnviz.data.sources import Table, as_reading
-from knnviz.errors import counted
+from knnviz.text import cell_text, counted, exact_text, listed, quoted
 
 # More rows than this are counted in the sentence, and listed apart.
 _MOST_NAMED = 5

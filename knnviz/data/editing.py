@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knnviz.data.cells import exact_text
 from knnviz.data.changes import (
     Cell,
     Change,
@@ -28,9 +27,9 @@ from knnviz.data.changes import (
 )
 from knnviz.data.dataset import Dataset, holds_numbers
 from knnviz.data.interpretation import interpret
-from knnviz.data.io.wording import quoted
 from knnviz.data.sources import Table, as_reading
 from knnviz.errors import InputError
+from knnviz.text import exact_text, quoted
 
 
 def load_keywords(changes: Changes) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from knnviz.data.dataset import Dataset, Role, Task, holds_numbers
 from knnviz.data.io.columns import as_category, as_number, with_more_gaps
 from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.io.records import Column, Reading
-from knnviz.data.io.wording import listed, quoted
 from knnviz.data.roles import COUNTER, exclusion
 from knnviz.data.targets import guess_target, guess_task, names_answer
-from knnviz.errors import InputError, counted, require_choice
+from knnviz.errors import InputError, require_choice
+from knnviz.text import counted, listed, quoted
 
 Kind = Literal["number", "category"]
 Target = str | EllipsisType | None
@@ -178,7 +178,7 @@ def _with_task(column: Column, task: Task | None, decimal: str, notes: list[str]
             raise InputError(
                 f"Regression needs numbers, but {name} holds none. Choose classification."
             ) from None
-    elif task == "classification" and not column.whole:
+    elif task == "classification" and not column.is_integer:
         column = as_category(column, merge_case=False)
     if gaps := len(column.values) - column.present:
         notes.append(f"{name} is missing in {counted(gaps, 'row')}, kept to be predicted.")

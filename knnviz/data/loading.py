@@ -10,7 +10,6 @@ from typing import BinaryIO, TypeAlias
 import pandas as pd
 
 from knnviz.data.archive import SUFFIX, is_archive, read_archive, restore
-from knnviz.data.builtin import BUILT_IN, load_built_in
 from knnviz.data.dataset import Dataset, Role, Task
 from knnviz.data.describing import describe
 from knnviz.data.editing import edit_table, interpret_columns
@@ -18,7 +17,7 @@ from knnviz.data.interpretation import GUESS, Kind, Target, interpret
 from knnviz.data.io.formats import read, read_frame, reading_of
 from knnviz.data.io.limits import MAX_BYTES, check_bytes
 from knnviz.data.io.records import Reading, ReadOptions
-from knnviz.data.sources import File, read_source
+from knnviz.data.sources import BUILT_IN, File, load_built_in, read_source
 from knnviz.errors import InputError
 
 Loadable: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset | bytes | BinaryIO

@@ -35,7 +35,7 @@ def exclusion(column: Column, first: bool) -> Exclusion | None:
     if says_identifier(column.name) and _mostly_distinct(column):
         return "identifier", "its name says so"
     if column.numeric:
-        return _number_exclusion(column, first) if column.whole else None
+        return _number_exclusion(column, first) if column.is_integer else None
     return _text_exclusion(column)
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from knnviz.data.builtin import load_built_in
-from knnviz.data.dataset import Dataset
+import pandas as pd
+
+from knnviz.data.dataset import Dataset, from_parts
 from knnviz.data.generators import GENERATORS, generate
 from knnviz.data.io.formats import read, reading_of
 from knnviz.data.io.records import Reading, ReadOptions
@@ -82,3 +83,25 @@ def read_source(source: Source) -> Table:
 
 def as_reading(table: Table) -> Reading:
     return table if isinstance(table, Reading) else reading_of(table)
+
+
+# Each set's name, and the name of its target.
+BUILT_IN = {
+    "iris": "species",
+    "wine": "cultivar",
+    "breast_cancer": "diagnosis",
+    "digits": "digit",
+    "diabetes": "progression",
+}
+
+
+def load_built_in(name: str) -> Dataset:
+    from sklearn import datasets  # Slow to import, and reading a file does not need it.
+
+    target = BUILT_IN[name]
+    if name == "diabetes":
+        bunch = datasets.load_diabetes(as_frame=True, scaled=False)
+        return from_parts(name, bunch.data, bunch.target.rename(target), "regression")
+    bunch = getattr(datasets, f"load_{name}")(as_frame=True)
+    labels = pd.Series(bunch.target_names[bunch.target], name=target)
+    return from_parts(name, bunch.data, labels, "classification")

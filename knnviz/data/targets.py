@@ -65,7 +65,7 @@ def _named(columns: Sequence[Column], names: Sequence[str]) -> Column | None:
 def _holds_classes(column: Column) -> bool:
     if not column.numeric:
         return column.distinct > 1
-    if not column.whole:
+    if not column.is_integer:
         return False
     if _subject(column.name) in ("class", "label", "species"):
         return column.distinct <= MOST_CATEGORIES

@@ -12,7 +12,8 @@ from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
 from knnviz.data.dataset import Dataset, holds_numbers
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted
 
 # Sums of larger values could overflow.
 LARGEST_VALUE = 1e302

@@ -8,7 +8,7 @@ from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.search.index import Index
 from knnviz.engine.votes import tie_span
 
-OUTLIER_NEIGHBOURS = 20
+OUTLIER_NEIGHBORS = 20
 # A row is an outlier when its neighbours stand about this many times more densely than it does.
 OUTLIER_FACTOR = 2.5
 # In a few columns, a tenth of ordinary rows have a factor at least this far above 1.
@@ -19,7 +19,7 @@ _LONE_COLUMN_STRETCH, _MOST_STRETCH = 0.7, 2.0
 def outlier_factors(index: Index) -> np.ndarray:
     """Each row's factor. Equal rows count as one point, as copies would make a density infinite."""
     points = Index(index.distinct, index.norm)
-    k = min(OUTLIER_NEIGHBOURS, len(points) - 1)
+    k = min(OUTLIER_NEIGHBORS, len(points) - 1)
     if k < 1:
         return np.ones(len(index))
     neighbors = points.search(points.points, k, own=np.arange(len(points)))

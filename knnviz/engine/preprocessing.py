@@ -1,5 +1,7 @@
 """The space in which distance is measured, learned from training rows only."""
 
+from typing import Any
+
 import numpy as np
 
 from knnviz.engine.features import LARGEST_VALUE, Features
@@ -67,3 +69,19 @@ class Preprocessor:
                 f"Column {self.schema.names[position]!r} has {len(levels):,} categories, too many to give "
                 "each a column. Leave it out of the features."
             )
+
+
+def row_values(row: Features) -> dict[Any, Any]:
+    """One coded row, by column name."""
+    schema = row.schema
+    values = dict(zip(schema.numeric, row.numbers[0].tolist(), strict=True))
+    for code, (i, levels) in zip(row.codes[0], schema.levels.items(), strict=True):
+        values[i] = levels[code - 2] if code >= 2 else None
+    return {name: values[i] for i, name in enumerate(schema.names)}
+
+
+def typical_row(preprocessor: Preprocessor, features: Features) -> Features:
+    """One row of medians and commonest categories."""
+    commonest = np.array([[np.bincount(codes).argmax() for codes in features.codes.T]], np.int32)
+    medians = preprocessor.scaler.fill(np.full((1, features.numbers.shape[1]), np.nan))
+    return Features(features.schema, medians, commonest, np.zeros(1, int))

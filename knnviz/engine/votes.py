@@ -17,7 +17,7 @@ class Votes:
     """The outcome for each query and each k that was asked for."""
 
     predicted: np.ndarray  # (queries, ks) class numbers, or means
-    level: np.ndarray  # (queries, ks) true for a tied vote
+    tied_vote: np.ndarray  # (queries, ks) true for a tied vote
     shares: np.ndarray  # (queries, ks, classes), if asked for
 
 

@@ -6,7 +6,7 @@ import os
 import numpy as np
 
 from knnviz.engine.kernels.records import PointGroups, QueryGroups, Tree
-from knnviz.engine.norms import minkowski
+from knnviz.engine.metrics import minkowski
 from knnviz.engine.search.kdtree import TreeSearch, query_tree
 from knnviz.engine.search.lists import Request, blank
 

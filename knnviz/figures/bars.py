@@ -3,8 +3,8 @@
 import plotly.graph_objects as go
 
 from knnviz.analysis.explanation import Explanation
-from knnviz.data.cells import cell_text
 from knnviz.figures import theme
+from knnviz.text import cell_text
 
 _MOST_COLUMNS = 10
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.spacing import DistanceCurve
-from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.analysis.validation.curve import DistanceCurve, ErrorCurve
 from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
 from knnviz.figures import theme
 

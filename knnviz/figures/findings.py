@@ -7,13 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from knnviz.analysis.inspection import Report
-from knnviz.analysis.projection import Plane, default_plane
+from knnviz.analysis.projection import Projection, default_projection
 from knnviz.analysis.validation.folds import SEED
-from knnviz.data.cells import cell_text
 from knnviz.data.dataset import holds_numbers
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
 from knnviz.figures.scatters import coloured_points, on_plane, points, segments
+from knnviz.text import cell_text
 
 MOST_POINTS, MOST_MARKED = 4000, 500
 _MOST_IN_LEGEND, _MOST_BARS = 10, 60
@@ -28,16 +28,21 @@ _SHADES = [theme.faint(theme.ACCENT, 0.04), theme.faint(theme.ACCENT, 0.6)]
 
 def report_figure(report: Report) -> go.Figure:
     """Every row on a map, with the flagged ones marked."""
-    plane, everything = default_plane(report.preprocessor, report.features), np.arange(len(report.features))
-    positions = plane.positions(report.features)
+    projection, everything = (
+        default_projection(report.preprocessor, report.features),
+        np.arange(len(report.features)),
+    )
+    positions = projection.positions(report.features)
     traces = _dots(report, positions, everything)
     traces += [_marks(positions, kind, rows) for kind, rows in report.positions.items() if len(rows)]
-    return on_plane([_renumbered(trace, report.row_labels) for trace in traces], plane)
+    return on_plane([_renumbered(trace, report.row_labels) for trace in traces], projection)
 
 
-def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near: np.ndarray) -> go.Figure:
+def findings_map(
+    report: Report, projection: Projection, kind: str, row: int | None, near: np.ndarray
+) -> go.Figure:
     """As many rows as draw quickly, one kind of finding marked, and one row joined to its neighbours."""
-    positions, marked = plane.positions(report.features), report.positions[kind][:MOST_MARKED]
+    positions, marked = projection.positions(report.features), report.positions[kind][:MOST_MARKED]
     some = np.random.default_rng(SEED).permutation(len(positions))[:MOST_POINTS]
     traces = _dots(report, positions, np.unique(np.r_[some, marked, near]))
     traces += [_marks(positions, kind, marked)] if len(marked) else []
@@ -50,7 +55,7 @@ def findings_map(report: Report, plane: Plane, kind: str, row: int | None, near:
         )
         traces += [links, _renumbered(star, report.row_labels) | {"showlegend": False}]
     margin = {"l": 48, "r": 8, "t": 32, "b": 72}  # Room below for the download buttons.
-    figure = on_plane(traces, plane, showlegend=True, margin=margin, font={"size": 12})
+    figure = on_plane(traces, projection, showlegend=True, margin=margin, font={"size": 12})
     return figure.update_xaxes(title_standoff=6)
 
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knnviz.analysis.projection import Plane, default_plane
-from knnviz.data.cells import cell_text
+from knnviz.analysis.projection import Projection, default_projection
 from knnviz.data.dataset import Dataset
 from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
@@ -15,6 +14,7 @@ from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target, encode_target
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
+from knnviz.text import cell_text
 
 
 def points(positions: np.ndarray, name: str, rows: np.ndarray | None = None, **marker: Any) -> Trace:
@@ -60,11 +60,11 @@ def segments(starts: np.ndarray, ends: np.ndarray, name: str = "Neighbours") -> 
     return {"type": "scatter", "name": name, "x": path[:, 0], "y": path[:, 1]} | style
 
 
-def on_plane(traces: list[Trace], plane: Plane, **layout: Any) -> go.Figure:
+def on_plane(traces: list[Trace], projection: Projection, **layout: Any) -> go.Figure:
     """A figure whose axes are equal in the space where distance is measured."""
-    equal = {"scaleanchor": "x", "scaleratio": plane.units[0] / plane.units[1]}
+    equal = {"scaleanchor": "x", "scaleratio": projection.units[0] / projection.units[1]}
     return theme.figure(
-        traces, theme.titled(plane.titles[0]), theme.titled(plane.titles[1], **equal), **layout
+        traces, theme.titled(projection.titles[0]), theme.titled(projection.titles[1], **equal), **layout
     )
 
 
@@ -72,21 +72,21 @@ def dataset_figure(data: Dataset) -> go.Figure:
     features = encode_features(data.X)
     target = encode_target(data.y, data.task, len(features)) if data.task else None
     scaling = "standard" if len(features.schema.names) > 2 else None
-    plane = default_plane(Preprocessor(features, Distance(scaling=scaling)), features)
-    positions = plane.positions(features)
-    if len(plane.columns) == 1 and target and target.is_regression:
+    projection = default_projection(Preprocessor(features, Distance(scaling=scaling)), features)
+    positions = projection.positions(features)
+    if len(projection.columns) == 1 and target and target.is_regression:
         positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
         traces = coloured_points(positions, target, str(data.target))
-        return theme.figure(traces, theme.titled(plane.titles[0]), theme.titled(data.target))
-    return on_plane(coloured_points(positions, target, str(data.target)), plane)
+        return theme.figure(traces, theme.titled(projection.titles[0]), theme.titled(data.target))
+    return on_plane(coloured_points(positions, target, str(data.target)), projection)
 
 
 def neighbors_figure(near: Neighbors) -> go.Figure:
-    plane = default_plane(near.preprocessor, near.training)
-    positions = plane.positions(near.training)
-    starts = positions if near.queries is None else plane.positions(near.queries)
+    projection = default_projection(near.preprocessor, near.training)
+    positions = projection.positions(near.training)
+    starts = positions if near.queries is None else projection.positions(near.queries)
     links = segments(np.repeat(starts, near.indices.shape[1], axis=0), positions[near.indices.ravel()])
     traces = [links, points(positions, "Rows")]
     if near.queries is not None:
         traces.append(points(starts, "Queries", symbol="star", size=13, color=theme.COLOURS[4]))
-    return on_plane(traces, plane)
+    return on_plane(traces, projection)

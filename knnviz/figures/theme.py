@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import plotly.graph_objects as go
 from plotly.colors import sequential
 
-from knnviz.data.cells import cell_text
+from knnviz.text import cell_text
 
 Figure: TypeAlias = go.Figure
 

@@ -1,16 +1,16 @@
 """Building the map of a scene."""
 
-from knnviz.analysis.projection import Plane, column_plane, principal_plane
-from knnviz.analysis.spacing import distance_curve
-from knnviz.analysis.validation.curve import ErrorCurve
+from knnviz.analysis.projection import Projection, column_projection, principal_projection
+from knnviz.analysis.validation.curve import ErrorCurve, distance_curve
 from knnviz.analysis.validation.findings import both_readings
 from knnviz.analysis.validation.scores import SCORE_NAMES
 from knnviz.data.sketch import Sketch
 from knnviz.engine.features import Features
 from knnviz.engine.model import Model
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
 from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, MapModel
+from knnviz.text import counted
 from knnviz.workspace import scoring
 from knnviz.workspace.scene import SMALL_SET, USUAL_MAX_K, Scene
 from knnviz.workspace.settings import OPTIONS
@@ -31,7 +31,7 @@ def build_map(scene: Scene) -> MapModel | EmptyMapModel:
         scene.training_target,
         scene.test_rows,
         graph,
-        scene.stage(_plane, model, scene.features, scene.axes),
+        scene.stage(_projection, model, scene.features, scene.axes),
         scene.settings.model.weights,
         max_k,
         _title(scene),
@@ -43,10 +43,10 @@ def _empty_map(sketch: Sketch) -> EmptyMapModel:
     return EmptyMapModel(list(sketch.table)[:2])
 
 
-def _plane(model: Model, features: Features, axes: tuple[str, ...]) -> Plane:
+def _projection(model: Model, features: Features, axes: tuple[str, ...]) -> Projection:
     if axes:
-        return column_plane(model.preprocessor, axes)
-    return principal_plane(model.preprocessor, features.take(model.rows))
+        return column_projection(model.preprocessor, axes)
+    return principal_projection(model.preprocessor, features.take(model.rows))
 
 
 def _title(scene: Scene) -> str:

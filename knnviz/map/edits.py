@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 
 from knnviz.analysis.default_view import rounded_place
-from knnviz.data.cells import cell_text
 from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 from knnviz.figures import theme
+from knnviz.text import cell_text
 from knnviz.workspace.record import Workspace
 from knnviz.workspace.serialization import checked
 from knnviz.workspace.session import Session

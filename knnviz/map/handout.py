@@ -70,8 +70,8 @@ def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict
     """Each answer under the name by which handout.js looks it up."""
     scene = overview(map_model)
     query = state["query"] or scene["start"]
-    found: dict[str, dict[str, Any]] = {"overview": scene | {"start": query, "canQuery": False}}
-    found |= {
+    answers: dict[str, dict[str, Any]] = {"overview": scene | {"start": query, "canQuery": False}}
+    answers |= {
         f"links {page}": protocol.links(map_model, {"page": page})
         for page in range(map_model.graph.page_count)
     }
@@ -82,31 +82,31 @@ def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict
     )
     for name, question in questions.items():
         try:
-            found[name] = protocol.neighbor_detail(map_model, question)
+            answers[name] = protocol.neighbor_detail(map_model, question)
         except InputError as error:
-            found[name] = {"problem": str(error), "position": question.get("at")}
+            answers[name] = {"problem": str(error), "position": question.get("at")}
     others = np.ones(len(map_model.positions), bool)
-    others[[*rows, *(row for name in questions for row in found[name].get("rows", ()))]] = False
-    found["overview"] |= {  # No trace of rows that the file never shows.
+    others[[*rows, *(row for name in questions for row in answers[name].get("rows", ()))]] = False
+    answers["overview"] |= {  # No trace of rows that the file never shows.
         "positions": np.where(others[:, None], 0, scene["positions"]),
         "style": np.where(others, 0, scene["style"]),
     }
     if scene["hasRegions"]:
         for k in scene["gridKs"]:
-            found[f"regions {k}"] = protocol.regions(
+            answers[f"regions {k}"] = protocol.regions(
                 map_model, _wide_view(map_model, map_model.positions) | {"k": k}
             )
             if state["zoom"]:
                 zoomed = _wide_view(map_model, np.reshape(state["zoom"], (2, 2)))
-                found[f"zoomed regions {k}"] = protocol.regions(map_model, zoomed | {"k": k})
-    return found
+                answers[f"zoomed regions {k}"] = protocol.regions(map_model, zoomed | {"k": k})
+    return answers
 
 
 def _wide_view(map_model: MapModel, places: np.ndarray) -> dict[str, Any]:
     """A box that fills a window of any usual shape around these places."""
-    low, high, units = places.min(axis=0), places.max(axis=0), map_model.plane.units
+    low, high, units = places.min(axis=0), places.max(axis=0), map_model.projection.units
     spans = np.where(high > low, high - low, units) / units
-    if len(map_model.plane.columns) == 2:
+    if len(map_model.projection.columns) == 2:
         spans = np.maximum(spans, spans[::-1] * [1.9, 1])
     half = 0.6 * spans * units
     width, height = np.maximum(1200 * spans / spans.max(), 1).astype(int).tolist()

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from knnviz.analysis.projection import Plane
+from knnviz.analysis.projection import Projection
 from knnviz.analysis.regions import search_grid
-from knnviz.analysis.rows import typical_row
 from knnviz.analysis.validation.folds import SEED
 from knnviz.data.dataset import Dataset
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.metrics import minkowski
 from knnviz.engine.model import Model
-from knnviz.engine.norms import minkowski
+from knnviz.engine.preprocessing import typical_row
 from knnviz.engine.search import lists
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
@@ -71,9 +71,9 @@ class Graph:
                 return lists.one(self._pages[number], within)
         return self.model.search(self.features.take(np.array([row])), k, own=np.array([row]))
 
-    def of_grid(self, plane: Plane, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
-        key = Key(_grids.key_of(self), plane.columns, xs.tobytes(), ys.tobytes(), k)
-        return _grids.get(key, lambda: search_grid(self.model, plane, xs, ys, k))
+    def of_grid(self, projection: Projection, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
+        key = Key(_grids.key_of(self), projection.columns, xs.tobytes(), ys.tobytes(), k)
+        return _grids.get(key, lambda: search_grid(self.model, projection, xs, ys, k))
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class MapModel:
     target: Target | None  # with the test set hidden
     test_rows: np.ndarray
     graph: Graph
-    plane: Plane
+    projection: Projection
     weights: str
     max_k: int
     title: str
@@ -112,11 +112,11 @@ class MapModel:
     @property
     def plots_target(self) -> bool:
         """With one feature, regression has room to show its target and its fit."""
-        return len(self.plane.columns) == 1 and self.data.task == "regression"
+        return len(self.projection.columns) == 1 and self.data.task == "regression"
 
     @cached_property
     def positions(self) -> np.ndarray:
-        positions = self.plane.positions(self.features)
+        positions = self.projection.positions(self.features)
         if self.plots_target and self.target:
             positions[:, 1] = self.data.y.fillna(self.model.target.values.mean())  # type: ignore[union-attr]
         return positions
@@ -128,7 +128,7 @@ class MapModel:
     @cached_property
     def on_screen(self) -> Index:
         """The training rows as the eye would judge their distances."""
-        return Index(self.positions[self.model.rows] / self.plane.units, minkowski(2, 2))
+        return Index(self.positions[self.model.rows] / self.projection.units, minkowski(2, 2))
 
 
 @dataclass(frozen=True, eq=False)

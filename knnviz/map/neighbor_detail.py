@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from knnviz.analysis.explanation import Evidence, gather_evidence
-from knnviz.analysis.rows import row_values
-from knnviz.data.cells import cell_text
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
-from knnviz.engine.norms import TIE_RATIO
+from knnviz.engine.metrics import TIE_RATIO
+from knnviz.engine.preprocessing import row_values
 from knnviz.engine.votes import vote
 from knnviz.errors import InputError
 from knnviz.map import sentences
 from knnviz.map.model import MapModel
 from knnviz.map.styles import style_of
+from knnviz.text import cell_text
 
 _MOST_COLUMNS = 30
 
@@ -22,7 +22,7 @@ _MOST_COLUMNS = 30
 def table_columns(map_model: MapModel) -> list[str]:
     """The columns of the neighbours' table: the target, the plotted ones, the other features, then the rest."""
     data, schema = map_model.data, map_model.features.schema
-    plotted = [schema.names[schema.numeric[i]] for i in map_model.plane.columns]
+    plotted = [schema.names[schema.numeric[i]] for i in map_model.projection.columns]
     names = dict.fromkeys([*data.having("target"), *plotted, *schema.names, *data.table.columns])
     return [name for name in names if name != data.identifier][:_MOST_COLUMNS]
 
@@ -38,36 +38,40 @@ def row_detail(map_model: MapModel, row: int) -> dict[str, Any]:
 
 
 def query_detail(map_model: MapModel, position: np.ndarray) -> dict[str, Any]:
-    features = map_model.plane.rows_at(position[None], map_model.typical)
+    features = map_model.projection.rows_at(position[None], map_model.typical)
     try:
-        found = map_model.model.search(features, map_model.max_k)
+        neighbors = map_model.model.search(features, map_model.max_k)
     except InputError:
         raise InputError("No distance can be measured from this place. Move the query.") from None
     values = row_values(features)
     own = [cell_text(values.get(name)) for name in table_columns(map_model)]
-    return _detail(map_model, features, found, position, None) | {"row": None, "name": "Query", "own": own}
+    return _detail(map_model, features, neighbors, position, None) | {
+        "row": None,
+        "name": "Query",
+        "own": own,
+    }
 
 
 def _detail(
-    map_model: MapModel, features: Features, found: NeighborLists, position: np.ndarray, row: int | None
+    map_model: MapModel, features: Features, neighbors: NeighborLists, position: np.ndarray, row: int | None
 ) -> dict[str, Any]:
-    model, rows = map_model.model, map_model.model.rows[found.rows[0]]
+    model, rows = map_model.model, map_model.model.rows[neighbors.rows[0]]
     evidence = gather_evidence(
-        model, features, found, map_model.weights, own=None if row is None else np.array([row])
+        model, features, neighbors, map_model.weights, own=None if row is None else np.array([row])
     )
-    details = [sentences.ties(found)]
+    details = [sentences.ties(neighbors)]
     if map_model.weights == "distance" and map_model.target:
-        details.append([sentences.weighing(found)] * len(rows))
-    if not map_model.plane.shows_all_features:
+        details.append([sentences.weighing(neighbors)] * len(rows))
+    if not map_model.projection.shows_all_features:
         details.append(sentences.on_screen(_also_on_screen(map_model, rows, position, row)))
-        if row is None and map_model.plane.columns:
+        if row is None and map_model.projection.columns:
             details.append(["The query's other columns hold typical values."] * len(rows))
-    return _outcome(map_model, found) | {
+    return _outcome(map_model, neighbors) | {
         "position": position.tolist(),
         "rows": rows.tolist(),
         "names": _names(map_model, rows),
         "cells": _cells(map_model, rows),
-        "distances": found.distances[0].tolist(),
+        "distances": neighbors.distances[0].tolist(),
         **_votes(evidence),
         "supplies": sentences.columns(features.schema.names, evidence.columns),
         "supplied": _in_table_order(map_model, evidence.columns).round(6).tolist(),
@@ -87,16 +91,16 @@ def _votes(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _outcome(map_model: MapModel, found: NeighborLists) -> dict[str, Any]:
+def _outcome(map_model: MapModel, neighbors: NeighborLists) -> dict[str, Any]:
     if map_model.target is None:
-        return {"verdicts": sentences.distances(found)}
-    votes = vote(found, map_model.model.target, map_model.weights, shares=True)
+        return {"verdicts": sentences.distances(neighbors)}
+    votes = vote(neighbors, map_model.model.target, map_model.weights, shares=True)
     predicted = {"predicted": style_of(map_model, votes.predicted[0]).tolist()}
     if map_model.target.labels is None:
         verdicts = sentences.means(votes.predicted[0], str(map_model.data.target), map_model.weights)
         return predicted | {"verdicts": verdicts, "means": votes.predicted[0].tolist()}
     classes = np.flatnonzero(votes.shares[0].any(axis=0))
-    verdicts = sentences.winners(votes, found, map_model.target.labels, map_model.weights)
+    verdicts = sentences.winners(votes, neighbors, map_model.target.labels, map_model.weights)
     return predicted | {
         "verdicts": verdicts,
         "classes": classes.tolist(),
@@ -115,10 +119,10 @@ def _also_on_screen(
     map_model: MapModel, rows: np.ndarray, position: np.ndarray, row: int | None
 ) -> np.ndarray:
     """For each k, how many of the k neighbours are no farther on screen than the k-th nearest there."""
-    point = position / map_model.plane.units
+    point = position / map_model.projection.units
     own = np.flatnonzero(map_model.model.rows == row) if row is not None else np.empty(0, int)
     radii = map_model.on_screen.search(point[None], len(rows), own if len(own) else None).distances[0]
-    apart = np.hypot(*(map_model.positions[rows] / map_model.plane.units - point).T)
+    apart = np.hypot(*(map_model.positions[rows] / map_model.projection.units - point).T)
     return np.tril(apart <= radii[:, None] * TIE_RATIO).sum(axis=1)
 
 

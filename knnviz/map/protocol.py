@@ -67,13 +67,16 @@ def neighbor_detail(map_model: MapModel, question: Answer) -> Answer:
 
 
 def links(map_model: MapModel, question: Answer) -> Answer:
-    found = map_model.graph.page(_integer(question, "page", 0, map_model.graph.page_count - 1))
-    return {"rows": map_model.model.rows[found.rows].astype(np.int32), "tied": found.tied.view(np.uint8)}
+    neighbors = map_model.graph.page(_integer(question, "page", 0, map_model.graph.page_count - 1))
+    return {
+        "rows": map_model.model.rows[neighbors.rows].astype(np.int32),
+        "tied": neighbors.tied.view(np.uint8),
+    }
 
 
 def regions(map_model: MapModel, question: Answer) -> Answer:
     """Predictions for every k up to the one asked, on a grid over the view that is as fine as time allows."""
-    if not map_model.plane.shows_all_features or map_model.target is None:
+    if not map_model.projection.shows_all_features or map_model.target is None:
         raise InputError(_UNREADABLE)
     k, low, high = (
         _integer(question, "k", 1, map_model.max_k),
@@ -86,13 +89,13 @@ def regions(map_model: MapModel, question: Answer) -> Answer:
     coarseness = max(1, (width * height / cells) ** 0.5)
     counts = (
         (min(width, cells), 1)
-        if len(map_model.plane.columns) == 1
+        if len(map_model.projection.columns) == 1
         else (width / coarseness, height / coarseness)
     )
     # An even number of cell centres keeps off the middle of the view, where cosine may have no direction.
     sizes = [2 * int(count / 2) or 1 for count in counts]
     xs, ys = (low[i] + (np.arange(size) + 0.5) / size * (high[i] - low[i]) for i, size in enumerate(sizes))
-    searches = map_model.graph.of_grid(map_model.plane, xs, ys[::-1], k)
+    searches = map_model.graph.of_grid(map_model.projection, xs, ys[::-1], k)
     grid = vote_on_grid(searches, map_model.model.target, map_model.weights, len(xs))
     drawn = (
         {"fit": np.ascontiguousarray(grid)}
@@ -120,7 +123,7 @@ def find(map_model: MapModel, question: Answer) -> Answer:
     if number.isdecimal() and len(number) < 10 and int(number) in numbers:
         return {"row": int(numbers.get_loc(int(number)))}
     by_name = f"part of a {data.identifier}, or " if data.identifier else ""
-    left_out = " Rows that a change leaves out cannot be found." if numbers[-1] >= len(numbers) else ""
+    left_out = " Rows that a change leaves out cannot be neighbors." if numbers[-1] >= len(numbers) else ""
     raise InputError(
         f"No row matches {text!r}. Type {by_name}a row number from {numbers[0]} to {numbers[-1]}.{left_out}"
     )

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from knnviz.data.cells import cell_text, percent, rounded
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.votes import Votes, split_ties
-from knnviz.errors import counted
+from knnviz.text import cell_text, counted, percent, rounded
 
 
-def winners(votes: Votes, found: NeighborLists, labels: np.ndarray, weights: str) -> list[str]:
+def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, weights: str) -> list[str]:
     texts = []
-    for i, (winner, split) in enumerate(zip(votes.predicted[0].tolist(), split_ties(found)[0], strict=True)):
+    for i, (winner, split) in enumerate(
+        zip(votes.predicted[0].tolist(), split_ties(neighbors)[0], strict=True)
+    ):
         k, share, label = i + 1, float(votes.shares[0, i, winner]), cell_text(labels[winner])
-        if votes.level[0, i]:
+        if votes.tied_vote[0, i]:
             texts.append(f"Level at {percent(share)}: {label} wins by sorting first")
         elif weights == "distance":
             texts.append(f"{label} has {percent(share)} of the weighted vote")
@@ -35,18 +36,18 @@ def means(predicted: np.ndarray, target: str, weights: str) -> list[str]:
     ]
 
 
-def distances(found: NeighborLists) -> list[str]:
-    distances = found.distances[0].tolist()
+def distances(neighbors: NeighborLists) -> list[str]:
+    distances = neighbors.distances[0].tolist()
     return [
         f"The {i + 1} nearest are within {d:.4g}" if i else f"The nearest is at {d:.4g}"
         for i, d in enumerate(distances)
     ]
 
 
-def ties(found: NeighborLists) -> list[str]:
-    listed, groups = found.rows.shape[1], np.cumsum(~found.tied[0]) - 1
-    sizes, starts = np.bincount(groups), np.flatnonzero(~found.tied[0])
-    sizes[-1] = max(sizes[-1], found.edge_size[0])
+def ties(neighbors: NeighborLists) -> list[str]:
+    listed, groups = neighbors.rows.shape[1], np.cumsum(~neighbors.tied[0]) - 1
+    sizes, starts = np.bincount(groups), np.flatnonzero(~neighbors.tied[0])
+    sizes[-1] = max(sizes[-1], neighbors.edge_size[0])
     places, tied = (np.arange(1, listed + 1) - starts[groups]).tolist(), sizes[groups].tolist()
     return [
         f"{n:,} rows tie for the last {f'{m} places' if m > 1 else 'place'}." if n > m else ""
@@ -54,8 +55,8 @@ def ties(found: NeighborLists) -> list[str]:
     ]
 
 
-def weighing(found: NeighborLists) -> str:
-    if found.distances[0, 0] == 0:
+def weighing(neighbors: NeighborLists) -> str:
+    if neighbors.distances[0, 0] == 0:
         return "Only rows at distance 0 count."
     return "Each vote is the nearest distance divided by its own."
 

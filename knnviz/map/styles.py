@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from knnviz.data.cells import cell_text
 from knnviz.figures import theme
 from knnviz.map.model import MapModel
+from knnviz.text import cell_text
 
 _STEPS = 64
 _RAMP = [

@@ -8,12 +8,12 @@ import pandas as pd
 
 from knnviz.analysis.inspection import Report, examine
 from knnviz.analysis.inspection.duplicates import Flattery
-from knnviz.analysis.projection import Plane, default_plane
+from knnviz.analysis.projection import Projection, default_projection
 from knnviz.analysis.validation.folds import SEED
 from knnviz.data.dataset import Dataset
 from knnviz.engine.features import Features
 from knnviz.engine.metrics import Distance
-from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.target import Target
 from knnviz.errors import InputError
 from knnviz.workspace import scoring
@@ -47,7 +47,7 @@ class Inspection:
         if count <= scoring.FEWEST_ROWS:
             return None
         # Fewer rows make both fewer queries and cheaper ones.
-        size = int(np.sqrt(float(scene.model.index.affordable(_BUDGET_SECONDS, OUTLIER_NEIGHBOURS)) * count))
+        size = int(np.sqrt(float(scene.model.index.affordable(_BUDGET_SECONDS, OUTLIER_NEIGHBORS)) * count))
         return scoring.round_sample(min(size, _MOST_ROWS), count)
 
     @property
@@ -70,8 +70,8 @@ class Inspection:
         return next((name for name in names if len(getattr(self.report, name))), checked)
 
     @cached_property
-    def plane(self) -> Plane:
-        return self.scene.stage(_plane, self.report)
+    def projection(self) -> Projection:
+        return self.scene.stage(_projection, self.report)
 
     def flattery(self, sample: int | None) -> Flattery:
         doing = "Cross-validating with and without duplicates"
@@ -92,5 +92,5 @@ def _report(features: Features, target: Target | None, distance: Distance, numbe
     return examine(features.take(rows), target and target.take(rows), distance, pd.Index(features.rows[rows]))
 
 
-def _plane(report: Report) -> Plane:
-    return default_plane(report.preprocessor, report.features)
+def _projection(report: Report) -> Projection:
+    return default_projection(report.preprocessor, report.features)

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.explanation import Explanation, explain_query
-from knnviz.analysis.rows import row_values, typical_row
 from knnviz.analysis.validation.predictions import predict_rows
-from knnviz.data.cells import exact_text
 from knnviz.data.changes import Changes, MarkMissing
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import load_keywords
@@ -18,7 +16,8 @@ from knnviz.data.matching import read_like
 from knnviz.data.sources import File
 from knnviz.engine.features import encode_features
 from knnviz.engine.model import Model
-from knnviz.errors import counted
+from knnviz.engine.preprocessing import row_values, typical_row
+from knnviz.text import counted, exact_text
 from knnviz.workspace.scene import Scene
 
 

@@ -4,10 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from knnviz.data.builtin import BUILT_IN
 from knnviz.data.changes import Change, Changes, with_missing_codes
 from knnviz.data.generators import GENERATORS
-from knnviz.data.sources import BuiltIn, File, Generated, Source, TableFile
+from knnviz.data.sources import BUILT_IN, BuiltIn, File, Generated, Source, TableFile
 from knnviz.workspace.settings import Settings
 
 _IN_UNLIKE_UNITS = ("wine", "breast_cancer", "diabetes")

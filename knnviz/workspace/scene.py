@@ -18,9 +18,9 @@ from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import File, Table, TableFile, read_source
 from knnviz.engine.features import Features, encode_features
+from knnviz.engine.metrics import minkowski
 from knnviz.engine.model import Model, fit
-from knnviz.engine.norms import minkowski
-from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.search.cost import seconds_per_query
 from knnviz.engine.target import Target, encode_target
 from knnviz.errors import InputError
@@ -221,7 +221,7 @@ class Scene:
         rows, width = len(self.features), self.features.schema.prepared_width
         norm = minkowski(self.settings.model.distance.power, width)
         fits = 2 + (1 if self.plan.scheme in ("loo", "holdout") else self.plan.folds)
-        if seconds_per_query((rows, width), norm, OUTLIER_NEIGHBOURS) * rows * fits > _OUTLIER_SECONDS:
+        if seconds_per_query((rows, width), norm, OUTLIER_NEIGHBORS) * rows * fits > _OUTLIER_SECONDS:
             raise LongWork(
                 f"Finding outliers among {rows:,} rows, in every fold, may take minutes. "
                 "Run it in full, or switch off Leave outliers out of training."

@@ -148,7 +148,9 @@ def _stored(validation: Validation) -> Validation:
     batches, sums = [], 0
     for batch in validation:
         batches.append(batch)
-        if (sums := sums + len(batch.found.edge_sums)) > 2 * _MOST_STORED:  # Long ties among many classes.
+        if (
+            sums := sums + len(batch.neighbors.edge_sums)
+        ) > 2 * _MOST_STORED:  # Long ties among many classes.
             return validation
     return replace(validation, stored=tuple(batches))
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import knnviz as kv
-from knnviz.engine.norms import minkowski
+from knnviz.engine.metrics import minkowski
 from knnviz.engine.outliers import outlier_factors
 from knnviz.engine.search.index import Index
 

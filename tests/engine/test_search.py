@@ -92,7 +92,7 @@ def test_winners_at_every_k_follow_from_the_shares(weights, problem, classes):
     quick, full = (vote(neighbors, model.target, weights, shares=shares) for shares in (False, True))
     leaders = full.shares >= full.shares.max(axis=2, keepdims=True) - 1e-9
     assert_array_equal(quick.predicted, leaders.argmax(axis=2))
-    assert_array_equal(quick.level, leaders.sum(axis=2) > 1)
+    assert_array_equal(quick.tied_vote, leaders.sum(axis=2) > 1)
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -27,7 +27,7 @@ def searches_after(start, change):
         shown = build_map(scene)
         protocol.links(shown, {"page": 0})
         protocol.neighbor_detail(shown, {"row": scene.settings.view.row or 0})
-        if shown.plane.shows_all_features and "x" not in change:  # Swapped axes show other places.
+        if shown.projection.shows_all_features and "x" not in change:  # Swapped axes show other places.
             protocol.regions(shown, {"k": 25, "low": [4, 2], "high": [8, 5], "width": 60, "height": 40})
         return shown
 
@@ -77,7 +77,7 @@ def test_an_odd_question_gets_a_sentence(body):
 
 def test_a_query_on_principal_components_stands_where_it_was_put():
     shown, place = build_map(scene_of("wine", pca=True)), np.array([[1.5, -2.0]])
-    assert_allclose(shown.plane.positions(shown.plane.rows_at(place, shown.typical)), place)
+    assert_allclose(shown.projection.positions(shown.projection.rows_at(place, shown.typical)), place)
     assert protocol.answer(shown, json.dumps({"ask": "detail", "at": [1.5, -2]}).encode())[0]
 
 

@@ -17,10 +17,11 @@ from knnviz.data.io.records import Column
 from knnviz.data.targets import guess_task
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
-from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target, encode_target
-from knnviz.errors import InputError, counted, require_choice
+from knnviz.errors import InputError, require_choice
+from knnviz.text import counted
 
 
 def inspect(
@@ -164,6 +165,6 @@ def _notes(graph: Graph, target: Target | None, obstacle: str) -> list[str]:
     notes = [f"The target was not checked: {obstacle}."] if obstacle else []
     if target is not None and (unknown := len(target.classes) - len(target.known)):
         notes.append(f"{counted(unknown, 'row')} without a target took part only in the other checks.")
-    if len(graph.index) <= OUTLIER_NEIGHBOURS + 1:
+    if len(graph.index) <= OUTLIER_NEIGHBORS + 1:
         notes.append(f"With only {counted(len(graph.index), 'distinct row')}, no outlier can stand out.")
     return notes

@@ -10,18 +10,22 @@ import pandas as pd
 from knnviz.analysis.explanation import difference_shares
 from knnviz.analysis.inspection.graph import Graph
 from knnviz.analysis.validation.folds import SEED
-from knnviz.data.cells import cell_text
 from knnviz.engine.features import Features
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target
-from knnviz.errors import counted
+from knnviz.text import cell_text, counted
 
 # A column dominates when it supplies over half the distance, and this many times the average other's share.
 DOMINANCE = 5.0
 # A column gives the target away when it alone removes this much of the error of guessing.
 GIVEAWAY = 0.98
 # The findings, gravest first.
-LEAK, STAND_IN, DOMINANT, CONSTANT = KINDS = ("gives the target away", "stand-in", "dominates", "constant")
+LEAK, MISSING_VALUE_CODE, DOMINANT, CONSTANT = KINDS = (
+    "gives the target away",
+    "stand-in",
+    "dominates",
+    "constant",
+)
 
 _PAIRS = 2000
 _FEWEST_MISSES = 10
@@ -113,7 +117,7 @@ def _missing_value_codes(column: int, values: np.ndarray) -> Iterator[Finding]:
         value = float(sign * inwards[0])
         if count > 1 and _stands_apart(inwards, count, bool(_CODE.fullmatch(cell_text(value)))):
             detail = f"holds {cell_text(value)} in {counted(count, 'row')}, far from its other values"
-            yield Finding(column, STAND_IN, count / len(values), value, detail)
+            yield Finding(column, MISSING_VALUE_CODE, count / len(values), value, detail)
 
 
 def _stands_apart(ordered: np.ndarray, count: int, usual_code: bool) -> bool:

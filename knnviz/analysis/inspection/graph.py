@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, diags_array
 from knnviz.analysis import progress
 from knnviz.analysis.validation.folds import SEED
 from knnviz.engine.kernels.records import NeighborLists, Norm
-from knnviz.engine.outliers import OUTLIER_NEIGHBOURS
+from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.search.index import Index, distinct_rows
 from knnviz.engine.search.lists import blank
 from knnviz.engine.target import Target
@@ -86,7 +86,7 @@ def search(points: np.ndarray, norm: Norm) -> Graph:
 
 def _nearest_others(index: Index) -> NeighborLists:
     count = len(index)
-    k = min(OUTLIER_NEIGHBOURS, len(index) - 1)
+    k = min(OUTLIER_NEIGHBORS, len(index) - 1)
     if k == 0:
         return blank(1, 0, 0)
     own, parts = np.arange(count), []

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.inspection.columns import CONSTANT, DOMINANT, LEAK, STAND_IN
-from knnviz.data.cells import cell_text, rounded
-from knnviz.errors import counted
+from knnviz.analysis.inspection.columns import CONSTANT, DOMINANT, LEAK, MISSING_VALUE_CODE
+from knnviz.text import cell_text, counted, rounded
 
 if TYPE_CHECKING:
     from knnviz.analysis.inspection.report import Report
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 OVERLAP = 0.25
 _ADVICE = {
     LEAK: "Check that it is known before the target is.",
-    STAND_IN: "That probably stands for a missing value.",
+    MISSING_VALUE_CODE: "That probably stands for a missing value.",
     DOMINANT: "Scale the columns, or the others will hardly count.",
 }
 

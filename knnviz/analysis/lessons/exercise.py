@@ -7,7 +7,8 @@ import numpy as np
 
 from knnviz.data.generators import generate
 from knnviz.engine.target import encode_target
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted
 
 # More would not fit on a slide.
 FEWEST_ROWS = 3

@@ -3,7 +3,7 @@
 import numpy as np
 
 from knnviz.engine.kernels.records import NeighborLists
-from knnviz.engine.norms import minkowski
+from knnviz.engine.metrics import minkowski
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
 

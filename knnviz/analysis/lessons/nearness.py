@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knnviz.analysis.projection import column_plane
+from knnviz.analysis.projection import column_projection
 from knnviz.analysis.regions import unit_ball
 from knnviz.engine.neighbors import neighbors
 
@@ -47,7 +47,7 @@ def neighborhood(
     """The query's k nearest, once the first column has been multiplied by `stretch`."""
     units = np.array([stretch, 1.0])
     near = neighbors(points * units, k, queries=[QUERY * units], metric=metric, p=p, scaling=scaling)
-    ball = unit_ball(column_plane(near.preprocessor, (0, 1)), points * units)
+    ball = unit_ball(column_projection(near.preprocessor, (0, 1)), points * units)
     assert ball is not None and near.queries is not None
     outline = QUERY + ball * near.distances[0, -1] / units
     return Neighborhood(

@@ -11,9 +11,9 @@ from knnviz.analysis.validation.folds import Pair, make_folds
 from knnviz.analysis.validation.predictions import held_out_predictions
 from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
 from knnviz.analysis.validation.searches import Validation
-from knnviz.data.cells import cell_text
 from knnviz.engine.votes import split_ties, vote
-from knnviz.errors import InputError, counted, require_whole
+from knnviz.errors import InputError, require_whole
+from knnviz.text import cell_text, counted
 
 if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
@@ -206,15 +206,18 @@ def error_curve(
 def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
     """Count the votes of a validation's searches at every k."""
     scoring = scoring or scorings_for(validation.target)[0]
-    largest_k = validation.reach
+    largest_k = validation.largest_k
     pool = Pool(validation, scoring, largest_k)
     naive = Pool(validation, scoring, 1)
     ties, outliers = np.zeros((2, largest_k), int), {}
     for batch in validation:
-        votes = vote(batch.found, batch.target, weights)
+        votes = vote(batch.neighbors, batch.target, weights)
         pool.add(batch.fold, batch.rows, votes.predicted)
         naive.add(batch.fold, batch.rows, np.full((len(batch.rows), 1), naive_guess(batch.target)))
-        ties[:, : votes.level.shape[1]] += split_ties(batch.found).sum(axis=0), votes.level.sum(axis=0)
+        ties[:, : votes.tied_vote.shape[1]] += (
+            split_ties(batch.neighbors).sum(axis=0),
+            votes.tied_vote.sum(axis=0),
+        )
         outliers[batch.fold] = batch.outliers
     return ErrorCurve(
         k=np.arange(1, pool.width + 1),
@@ -234,7 +237,7 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
 def _notes(validation: Validation, last_k: int) -> list[str]:
     notes, target = [], validation.target
     if last_k < validation.max_k:
-        less = " without its outliers" if last_k < validation.reach else ""
+        less = " without its outliers" if last_k < validation.largest_k else ""
         notes.append(f"The curve stops at k = {last_k}, the size of the smallest training fold{less}.")
     if validation.folds.leave_one_out:
         notes.append("Leave-one-out learns gaps, scaling and outliers once, from the features of all rows.")
@@ -255,3 +258,18 @@ def _notes(validation: Validation, last_k: int) -> list[str]:
             f"A random {scored:,} of the {held_out:,} held-out rows were scored, against all training rows."
         )
     return notes
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceCurve:
+    """The distance from a row to its k-th neighbour: its median and quartiles over the rows."""
+
+    k: np.ndarray
+    low: np.ndarray
+    median: np.ndarray
+    high: np.ndarray
+
+
+def distance_curve(distances: np.ndarray) -> DistanceCurve:
+    low, median, high = np.percentile(distances, [25, 50, 75], axis=0)
+    return DistanceCurve(np.arange(1, distances.shape[1] + 1), low, median, high)

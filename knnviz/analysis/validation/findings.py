@@ -7,7 +7,7 @@ import numpy as np
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
 from knnviz.analysis.validation.splits import Plan, Split
-from knnviz.errors import counted
+from knnviz.text import counted
 
 # The best of many values of k beats the baseline by one standard error by luck alone, so ask for more.
 _CLEAR_MARGIN = 2

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from knnviz.engine.target import Target
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted
 
 Pair = tuple[np.ndarray, np.ndarray]
 SEED = 0

@@ -27,7 +27,7 @@ class Predictions:
     shares: csr_array  # (rows, classes)
     neighbors: np.ndarray  # (rows, k) row positions
     distance_tie: np.ndarray
-    level: np.ndarray
+    tied_vote: np.ndarray
     labels: np.ndarray | None
     actual: np.ndarray | None = None
 
@@ -44,7 +44,7 @@ class Predictions:
                 columns |= dict(zip(names, self.shares.toarray().T, strict=True))
             else:
                 columns["share of the predicted class"] = self.shares.max(axis=1).toarray()
-            columns["level vote"] = self.level
+            columns["level vote"] = self.tied_vote
         return pd.DataFrame(
             columns | {"distance tie": self.distance_tie}, index=pd.Index(self.rows, name="row")
         )
@@ -81,9 +81,9 @@ def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predi
 def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:
     parts, shares = [], []
     for batch in batches:
-        votes = vote(batch.found, batch.target, weights, k, shares=True)
-        near, tie = batch.training[batch.found.rows[:, :k]], split_ties(batch.found)[:, k - 1]
-        parts.append((batch.rows, votes.predicted[:, 0], near, tie, votes.level[:, 0]))
+        votes = vote(batch.neighbors, batch.target, weights, k, shares=True)
+        near, tie = batch.training[batch.neighbors.rows[:, :k]], split_ties(batch.neighbors)[:, k - 1]
+        parts.append((batch.rows, votes.predicted[:, 0], near, tie, votes.tied_vote[:, 0]))
         shares.append(csr_array(votes.shares[:, 0]))
     columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
     order = np.argsort(columns[0], kind="stable")

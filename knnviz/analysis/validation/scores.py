@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.analysis.validation.searches import Validation
-from knnviz.data.cells import rounded
 from knnviz.engine.target import Target
 from knnviz.errors import require_choice
+from knnviz.text import rounded
 
 SCORE_NAMES = {"error": "Error rate", "balanced_error": "Balanced error", "rmse": "RMSE", "mae": "MAE"}
 SCORINGS: dict[str | None, tuple[str, str]] = {

@@ -17,7 +17,7 @@ from knnviz.engine.target import Target
 from knnviz.engine.threads import CORES, parallel_map
 from knnviz.errors import InputError
 
-_FEW_NEIGHBOURS, _FEW_CELLS, _MOST_CELLS_AT_ONCE = 2_000_000, 1_000_000, 25_000_000
+_FEW_NEIGHBORS, _FEW_CELLS, _MOST_CELLS_AT_ONCE = 2_000_000, 1_000_000, 25_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class Batch:
 
     fold: int
     rows: np.ndarray
-    found: NeighborLists
-    training: np.ndarray  # the row that each of found's numbers stands for
+    neighbors: NeighborLists
+    training: np.ndarray  # the row that each number in those lists stands for
     target: Target  # of those rows
     outliers: int
 
@@ -61,7 +61,7 @@ class Validation:
         return [test[mask] for test, mask in zip(tests, masks, strict=True)]
 
     @cached_property
-    def reach(self) -> int:
+    def largest_k(self) -> int:
         """The largest k that every fold has rows for, before any outliers go."""
         return min(self.max_k, *(len(train) - self.folds.leave_one_out for train, _ in self.folds.pairs))
 
@@ -72,8 +72,8 @@ class Validation:
         count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
         cells = len(self.features) * self.features.schema.prepared_width
         # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
-        listed = total * max(self.reach, self.target.width)
-        brief = listed <= _FEW_NEIGHBOURS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
+        listed = total * max(self.largest_k, self.target.width)
+        brief = listed <= _FEW_NEIGHBORS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
         folds: Iterable[Iterable[Batch]] = (self._fold(fold) for fold in range(count))
         if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
             folds = parallel_map(lambda fold: list(self._fold(fold)), count)
@@ -86,7 +86,7 @@ class Validation:
         alone, test = self.folds.leave_one_out, self.held_out[fold]
         target = self.training_target or self.target
         model = fit(self.features, target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
-        k = min(self.reach, len(model.rows) - alone)
+        k = min(self.largest_k, len(model.rows) - alone)
         if k < 1:
             raise InputError("No training rows are left without the outliers. Keep them in.")
         for part in model.index.batches(len(test), k):

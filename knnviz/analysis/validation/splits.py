@@ -18,7 +18,8 @@ from sklearn.model_selection import (
 from knnviz.analysis.validation.folds import SEED, Folds, Pair, fills_every_fold, make_folds
 from knnviz.data.dataset import holds_numbers
 from knnviz.engine.target import Target
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted
 
 
 @dataclass(frozen=True)

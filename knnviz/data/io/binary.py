@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knnviz.data.cells import exact_text
 from knnviz.data.io import limits
 from knnviz.data.io.grid import blocks_of, stack
-from knnviz.data.io.wording import listed, quoted
 from knnviz.errors import InputError
+from knnviz.text import exact_text, listed, quoted
 
 ZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _BYTES_A_CELL = 64

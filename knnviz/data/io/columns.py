@@ -12,8 +12,8 @@ from knnviz.data.io.names import says_code
 from knnviz.data.io.numbers import MISSING, PLACEHOLDERS, plain_numbers, written_numbers
 from knnviz.data.io.records import Column
 from knnviz.data.io.spellings import common_spellings
-from knnviz.data.io.wording import listed, quoted
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted, listed, quoted
 
 # Up to this many distinct numbers may as well be the names of levels, as in 0, 1, 2, 3+.
 FEW_LEVELS = 10
@@ -34,7 +34,7 @@ def from_text(name: str, text: pa.Array, decimal: str) -> Column:
     numbers = _numbers(name, text, decimal, forced=False)
     if numbers is None:
         return _categories(name, text)
-    if numbers.whole and _holds_codes(name, text):
+    if numbers.is_integer and _holds_codes(name, text):
         note = f"{quoted(name)} is kept as text, because its digits look like codes."
         return replace(_categories(name, text), notes=(note,))
     return numbers
@@ -98,7 +98,7 @@ def _text_of(column: Column) -> pa.Array:
         return column.text
     if column.numeric:
         numbers = pa.array(column.values, from_pandas=True)
-        in_full = column.whole and column.values.abs().max() < 2**53  # A long float gets an exponent.
+        in_full = column.is_integer and column.values.abs().max() < 2**53  # A long float gets an exponent.
         return (numbers.cast(pa.int64()) if in_full else numbers).cast(pa.string())
     return as_text(column.values)
 
@@ -118,7 +118,7 @@ def _numbers(name: str, text: pa.Array, decimal: str, forced: bool) -> Column | 
         return None
     column = from_numbers(name, numbers)
     values = column.values
-    if column.whole and column.present == len(values) and np.abs(numbers).max() < 2**53:
+    if column.is_integer and column.present == len(values) and np.abs(numbers).max() < 2**53:
         values = values.astype(np.int64)
     return Column(name, values, (*notes, *column.notes), text)
 

@@ -114,5 +114,5 @@ def _typed(name: str, values: pd.Series, decimal: str | None) -> Column:
     text = columns.with_gaps(pc.utf8_trim_whitespace(cells))
     column = columns.from_text(name, text, decimal or find_decimal([name], [text], ","))
     # A few clean whole numbers in a text column were made text on purpose, to mark them as levels.
-    levels = column.whole and column.distinct <= columns.FEW_LEVELS and plain_numbers(cells) is not None
+    levels = column.is_integer and column.distinct <= columns.FEW_LEVELS and plain_numbers(cells) is not None
     return columns.as_category(column, False) if levels and values.dtype != object else column

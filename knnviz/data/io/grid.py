@@ -18,9 +18,9 @@ def blocks_of(rows: Iterable[Sequence[str]]) -> Iterator[pa.Table]:
 
 def stack(blocks: Iterable[pa.Table]) -> pa.Table:
     """Join blocks of any widths, stopping as soon as a limit is passed."""
-    kept, rows, width = [], 0, 0
+    joined, rows, width = [], 0, 0
     for block in blocks:
         rows, width = rows + block.num_rows, max(width, block.num_columns)
         check_shape(rows - MARGIN_ROWS, width)
-        kept.append(block)
-    return pa.concat_tables(kept, promote_options="default") if kept else pa.table({})
+        joined.append(block)
+    return pa.concat_tables(joined, promote_options="default") if joined else pa.table({})

@@ -11,8 +11,8 @@ from knnviz.data.io import header
 from knnviz.data.io.limits import MARGIN_ROWS, check_table
 from knnviz.data.io.records import Layout, ReadOptions
 from knnviz.data.io.separators import BLANKS
-from knnviz.data.io.wording import listed, quoted
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted, listed, quoted
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|average|avg|summe|gesamt|합계|총계):?", re.IGNORECASE)
 _RULE = re.compile(r"[-=+:| ]*(---|===)[-=+:| ]*")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from knnviz.data.io.wording import listed
+from knnviz.text import listed
 
 _ID_WORDS = {"id", "uuid", "guid"}
 _CODE_WORDS = {"zip", "zipcode", "postal", "postcode", "plz", "fips", "phone", "telephone", "isbn", "ssn"}

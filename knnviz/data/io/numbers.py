@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knnviz.data.io.wording import quoted
 from knnviz.errors import InputError
+from knnviz.text import quoted
 
 MISSING = frozenset(
     ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "\\N")

@@ -58,7 +58,7 @@ class Column:
         return self.values.nunique()
 
     @cached_property
-    def whole(self) -> bool:
+    def is_integer(self) -> bool:
         """Whether this is a number column without fractions."""
         if not self.numeric:
             return False

@@ -18,7 +18,8 @@ from knnviz.data.io.grid import blocks_of, stack
 from knnviz.data.io.limits import MARGIN_ROWS
 from knnviz.data.io.records import ReadOptions
 from knnviz.data.io.separators import BLANKS, NAMES, blanks_to_tabs, find_separator, sample_of
-from knnviz.errors import InputError, counted
+from knnviz.errors import InputError
+from knnviz.text import counted
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252", "cp949": "Korean CP949"}
 _OTHER_FORMATS = "Save the table as CSV, .xlsx or Parquet"

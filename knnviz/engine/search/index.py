@@ -8,14 +8,15 @@ from scipy.sparse import csr_array
 
 from knnviz.engine.kernels.distinct import group_equal
 from knnviz.engine.kernels.records import NeighborLists, Norm, PointGroups, QueryGroups
-from knnviz.engine.norms import careful_euclidean, squares_safely
+from knnviz.engine.metrics import careful_euclidean, squares_safely
 from knnviz.engine.search import lists
 from knnviz.engine.search.brute import BruteSearch
 from knnviz.engine.search.cost import brute_wins, seconds_per_query
 from knnviz.engine.search.kdtree import TreeSearch
 from knnviz.engine.search.lists import Request
 from knnviz.engine.target import Target
-from knnviz.errors import InputError, counted, require_whole
+from knnviz.errors import InputError, require_whole
+from knnviz.text import counted
 
 # Queries times neighbours (or classes) that one batch may hold.
 BATCH_CELLS = 4_000_000

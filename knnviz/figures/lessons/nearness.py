@@ -24,14 +24,14 @@ _FORMULAS = (
 )
 
 
-def metrics_figure(points: np.ndarray, shown: dict[str, Neighborhood]) -> go.Figure:
+def metrics_figure(points: np.ndarray, by_metric: dict[str, Neighborhood]) -> go.Figure:
     """Euclidean, Manhattan, Chebyshev and Minkowski, marked where they differ from the first."""
-    first, *_ = shown.values()
+    first, *_ = by_metric.values()
     panels = [
         slide.square(
             f"<b>{name}</b>", [_outline(near), _marks(points, near, first)], _HALF_WIDTH, below=formula
         )
-        for (name, near), formula in zip(shown.items(), _FORMULAS, strict=True)
+        for (name, near), formula in zip(by_metric.items(), _FORMULAS, strict=True)
     ]
     spans = [(i * 0.253, i * 0.253 + 0.241) for i in range(len(panels))]
     return _with_key(panels, spans)

@@ -13,19 +13,19 @@ _LEFT, _GAP, _WIDEST_CELL = 0.305, 0.03, 0.085
 
 
 def step_figure(working: Working, step: str) -> go.Figure:
-    shown = step_arrays(working, step)
-    spans = _spans(shown)
-    panels = [arrays.panel(array, end - start) for array, (start, end) in zip(shown, spans, strict=True)]
+    on_slide = step_arrays(working, step)
+    spans = _spans(on_slide)
+    panels = [arrays.panel(array, end - start) for array, (start, end) in zip(on_slide, spans, strict=True)]
     return slide.figure([worked.scatter(working, step), *panels], [(0, 0.27), *spans], top=58)
 
 
-def _spans(shown: list[Array]) -> list[tuple[float, float]]:
+def _spans(on_slide: list[Array]) -> list[tuple[float, float]]:
     """Each array's share of the width, by its columns."""
-    columns = np.array([max(array.cells.shape[1], 2) for array in shown])
-    left = _LEFT + 0.007 * max((len(str(heading)) for heading in shown[0].rows), default=0)
-    room = 1 - left - _GAP * (len(shown) - 1)
+    columns = np.array([max(array.cells.shape[1], 2) for array in on_slide])
+    left = _LEFT + 0.007 * max((len(str(heading)) for heading in on_slide[0].rows), default=0)
+    room = 1 - left - _GAP * (len(on_slide) - 1)
     widths = columns * min(room / columns.sum(), _WIDEST_CELL)
-    gap = _GAP + (room - widths.sum()) / (len(shown) + 1)
+    gap = _GAP + (room - widths.sum()) / (len(on_slide) + 1)
     starts = left - _GAP + np.cumsum(widths + gap) - widths
     return [(start, min(start + width, 1)) for start, width in zip(starts, widths, strict=True)]
 

@@ -11,7 +11,9 @@ from knnviz.map.handout import handout
 from knnviz.map.model import MapModel
 from knnviz.ui import state
 from knnviz.ui.pages.columns_switch import columns_switch
-from knnviz.ui.widgets import controls, live_map, uploads
+from knnviz.ui.server.routes import MAPS
+from knnviz.ui.widgets import controls, uploads
+from knnviz.ui.widgets.component import mount
 from knnviz.workspace.scene import Scene
 
 # No column can have this name.
@@ -38,7 +40,9 @@ def render() -> None:
         with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
             _sketch_menu(scene, map_model)
             _handout_button(map_model)
-    live_map.show(map_model, snapshot)
+    MAPS[map_model.token] = map_model
+    tokens = {"token": map_model.token, "session": state.session().token}
+    mount("map", {"kind": "map", "height": "470px"} | tokens | snapshot)
 
 
 def _is_sketch(scene: Scene) -> bool:

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from knnviz.errors import counted
+from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.workspace import exports
 from knnviz.workspace.scene import Scene

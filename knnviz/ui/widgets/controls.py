@@ -31,12 +31,12 @@ def bound(name: str, value: Any, change: Change) -> dict[str, Any]:
 def _choice(
     name: str, value: Any, change: Change | None, labels: Mapping[Any, str] | None = None
 ) -> dict[str, Any]:
-    shown = state.settings().by_name()[name] if value is ... else value
+    current = state.settings().by_name()[name] if value is ... else value
     change = change or (lambda new: state.update(**{name: new}))
     if labels is None:
-        return bound(f"choose_{name}", shown, change)
+        return bound(f"choose_{name}", current, change)
     # The browser answers with a label, and would give back an old one as the value. So new labels get a new key.
-    keywords = bound(f"choose_{name}_{hash(tuple(labels.items())):x}", shown, change)
+    keywords = bound(f"choose_{name}_{hash(tuple(labels.items())):x}", current, change)
     return keywords | {"options": list(labels), "format_func": lambda value: labels.get(value, value)}
 
 

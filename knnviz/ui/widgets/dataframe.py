@@ -21,10 +21,10 @@ def show(table: pd.DataFrame, **options: Any) -> Any:
     """As many rows as a browser takes in its stride."""
     rows = max(50, _MOST_CELLS // max(table.shape[1], 1))
     options["column_config"] = widths(table) | options.get("column_config", {})
-    shown = st.dataframe(table.head(rows), placeholder="", **options)
+    element = st.dataframe(table.head(rows), placeholder="", **options)
     if len(table) > rows:
         words.small(f"The first {rows:,} of {len(table):,} rows are shown.")
-    return shown
+    return element
 
 
 def download(label: str, name: str, table: Callable[[], pd.DataFrame], help: str, **options: Any) -> None:

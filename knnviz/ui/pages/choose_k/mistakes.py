@@ -7,10 +7,9 @@ import streamlit as st
 
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.analysis.validation.predictions import Predictions
-from knnviz.data.cells import cell_text
 from knnviz.data.export import side_by_side
-from knnviz.errors import counted
 from knnviz.figures.mistakes import confusion_figure, fit_figure, shown_classes
+from knnviz.text import cell_text, counted
 from knnviz.ui import navigation, state
 from knnviz.ui.widgets import dataframe, words
 from knnviz.ui.widgets.chart import chart

@@ -5,10 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from knnviz.analysis.validation.curve import ErrorCurve
-from knnviz.data.cells import cell_text, percent, rounded
 from knnviz.data.export import side_by_side
 from knnviz.data.sources import File
-from knnviz.errors import counted
+from knnviz.text import cell_text, counted, percent, rounded
 from knnviz.ui import state
 from knnviz.ui.widgets import controls, dataframe, uploads, words
 from knnviz.workspace import prediction

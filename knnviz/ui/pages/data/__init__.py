@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from knnviz.errors import counted
+from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.ui.pages.data import columns, filtering, opening
 from knnviz.ui.widgets import changes, dataframe, words

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from knnviz.data.cells import exact_text
 from knnviz.data.changes import KeepRange, KeepValues
 from knnviz.data.dataset import holds_numbers
 from knnviz.data.editing import removed_rows
+from knnviz.text import exact_text
 from knnviz.ui import state
 from knnviz.ui.widgets import words
 from knnviz.workspace.scene import Scene

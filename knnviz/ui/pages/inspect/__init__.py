@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from knnviz.errors import counted
+from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.ui.guard import guarded
 from knnviz.ui.pages.inspect import changes, checks

@@ -9,10 +9,10 @@ from knnviz.analysis.inspection.duplicates import NEAR_RATIO
 from knnviz.analysis.inspection.graph import NEAREST
 from knnviz.analysis.inspection.targets import SUSPECT_CHANCE, SUSPECT_MISSES
 from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
-from knnviz.data.cells import cell_text, exact_text, percent, rounded
 from knnviz.data.changes import DropColumn, MarkMissing
-from knnviz.engine.outliers import OUTLIER_FACTOR, OUTLIER_NEIGHBOURS
+from knnviz.engine.outliers import OUTLIER_FACTOR, OUTLIER_NEIGHBORS
 from knnviz.figures.findings import column_figure, overlap_figure
+from knnviz.text import cell_text, exact_text, percent, rounded
 from knnviz.ui import state
 from knnviz.ui.pages.inspect import rows
 from knnviz.ui.widgets import words
@@ -55,7 +55,7 @@ def outliers(inspection: Inspection) -> None:
     }
     rule = (
         f"Listed from a factor of {OUTLIER_FACTOR:g}. It compares a row's distance from its "
-        f"{OUTLIER_NEIGHBOURS} neighbours with their own; 1 is ordinary."
+        f"{OUTLIER_NEIGHBORS} neighbours with their own; 1 is ordinary."
     )
     rows.render(inspection, "outliers", pd.DataFrame(columns), rule, "No row is an outlier.")
 
@@ -134,7 +134,7 @@ def _pick_column(inspection: Inspection, found: pd.DataFrame) -> pd.Series:
     with st.container(horizontal=True):
         help = "Leaves the selected column out on every page."
         st.button("Drop the column", on_click=state.make, args=[DropColumn(finding.name)], help=help)
-        if finding["finding"] == column_checks.STAND_IN:
+        if finding["finding"] == column_checks.MISSING_VALUE_CODE:
             change = MarkMissing(finding.name, (exact_text(float(finding["value"])),))
             help = "Empties the cells that hold this value. A gap counts as the column's median."
             st.button("Treat the value as missing", on_click=state.make, args=[change], help=help)

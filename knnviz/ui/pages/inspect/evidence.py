@@ -7,10 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.analysis.explanation import difference_shares
-from knnviz.data.cells import cell_text, rounded
 from knnviz.data.export import side_by_side
 from knnviz.figures import theme
 from knnviz.figures.findings import pictures_figure
+from knnviz.text import cell_text, rounded
 from knnviz.ui.widgets import dataframe, words
 from knnviz.ui.widgets.chart import chart
 from knnviz.workspace.inspection import Inspection

@@ -10,8 +10,8 @@ import streamlit as st
 
 from knnviz.analysis.inspection.cleaning import accept_suggestions
 from knnviz.data.changes import Exclude
-from knnviz.errors import counted
 from knnviz.figures.findings import MOST_POINTS, findings_map
+from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.ui.pages.inspect import evidence
 from knnviz.ui.widgets import words
@@ -130,7 +130,7 @@ def _actions(
 
 def _map(inspection: Inspection, kind: str, pick: Pick, position: int | None, near: np.ndarray) -> None:
     chart(
-        findings_map(inspection.report, inspection.plane, kind, position, near),
+        findings_map(inspection.report, inspection.projection, kind, position, near),
         "findings_map",
         "The rows on a map, with the findings marked",
         height="max(340px, 100vh - 370px)",

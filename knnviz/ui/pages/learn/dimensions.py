@@ -1,8 +1,8 @@
 """Lesson 5: many dimensions."""
 
 from knnviz.analysis.lessons.dimensions import MOST_K, NOISE_COLUMNS, Crowding, add_noise
-from knnviz.errors import counted
 from knnviz.figures.lessons.dimensions import dimensions_figure
+from knnviz.text import counted
 from knnviz.ui.pages.learn import slide
 from knnviz.ui.state import remember
 
@@ -10,8 +10,10 @@ from knnviz.ui.state import remember
 def _render() -> None:
     stage, (first, second) = slide.layout(1, 1)
     help = "Columns of random numbers, added to the two that tell the classes apart."
-    count = first.select_slider("Noise columns", NOISE_COLUMNS, 100, help=help, **slide.kept("noise_columns"))
-    k = second.slider("k", 1, MOST_K, 7, help="How many neighbours vote.", **slide.kept("dimensions_k"))
+    count = first.select_slider(
+        "Noise columns", NOISE_COLUMNS, 100, help=help, **slide.remembered("noise_columns")
+    )
+    k = second.slider("k", 1, MOST_K, 7, help="How many neighbours vote.", **slide.remembered("dimensions_k"))
     crowding = remember("lesson_crowding", (), add_noise)
     with stage:
         description = "One query's neighbours, the test error, and the nearest and farthest distances"

@@ -17,10 +17,10 @@ from knnviz.ui.state import remember
 def _render() -> None:
     stage, (first, second, third) = slide.layout(1, 1, 1)
     help = "How many neighbours vote in this map. A grey bar marks it on the error curves."
-    left = first.slider("k on the left", 1, MOST_K, 1, help=help, **slide.kept("left_k"))
-    right = second.slider("k on the right", 1, MOST_K, MOST_K, help=help, **slide.kept("right_k"))
+    left = first.slider("k on the left", 1, MOST_K, 1, help=help, **slide.remembered("left_k"))
+    right = second.slider("k on the right", 1, MOST_K, MOST_K, help=help, **slide.remembered("right_k"))
     help = f"Draw {REDRAWS} new samples of {ROWS} points from the same mixture, and overlay their boundaries."
-    again = third.toggle(f"Redraw the sample {REDRAWS} times", help=help, **slide.kept("redraw"))
+    again = third.toggle(f"Redraw the sample {REDRAWS} times", help=help, **slide.remembered("redraw"))
     fitted, ks = remember("lesson_sample", (), fit_sample), (left, right)
     redraws = remember("lesson_redraws", (), redraw) if again else None
     with stage:

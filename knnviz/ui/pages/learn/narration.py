@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnviz.analysis.lessons.steps import Working
-from knnviz.errors import counted
+from knnviz.text import counted
 
 
 @dataclass(frozen=True)

@@ -30,20 +30,22 @@ def _render() -> None:
         format_func=_PARTS.__getitem__,
         required=True,
         help=help,
-        **slide.kept("part"),
+        **slide.remembered("part"),
     )
     (_metrics if part == "metric" else _units)(stage, second, third)
 
 
 def _metrics(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerator) -> None:
     help = "The power to which each difference is raised. A higher power favours the largest difference."
-    p = second.slider("Minkowski p", 1.0, 10.0, 3.0, 0.1, "%.1f", help=help, **slide.kept("p"))
-    k = third.slider("k", 1, MOST_K, _K, help="How many neighbours to find.", **slide.kept("near_k"))
+    p = second.slider("Minkowski p", 1.0, 10.0, 3.0, 0.1, "%.1f", help=help, **slide.remembered("p"))
+    k = third.slider("k", 1, MOST_K, _K, help="How many neighbours to find.", **slide.remembered("near_k"))
     points = scattered()
-    shown = {name: neighborhood(points, k, name.lower()) for name in ("Euclidean", "Manhattan", "Chebyshev")}
-    shown[f"Minkowski, p = {p:g}"] = neighborhood(points, k, "minkowski", p)
+    by_metric = {
+        name: neighborhood(points, k, name.lower()) for name in ("Euclidean", "Manhattan", "Chebyshev")
+    }
+    by_metric[f"Minkowski, p = {p:g}"] = neighborhood(points, k, "minkowski", p)
     manhattan, chebyshev, minkowski = (
-        len(near.gained(shown["Euclidean"])) for near in list(shown.values())[1:]
+        len(near.gained(by_metric["Euclidean"])) for near in list(by_metric.values())[1:]
     )
     sentences = [
         f"Of the {k} nearest by Euclidean distance, Manhattan swaps {manhattan}, Chebyshev {chebyshev} "
@@ -52,14 +54,14 @@ def _metrics(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerato
         "Minkowski is Manhattan at p = 1 and Euclidean at p = 2, and nears Chebyshev as p grows.",
     ]
     with stage:
-        slide.show(metrics_figure(points, shown), "distance", "One query under four metrics", sentences)
+        slide.show(metrics_figure(points, by_metric), "distance", "One query under four metrics", sentences)
 
 
 def _units(stage: DeltaGenerator, second: DeltaGenerator, third: DeltaGenerator) -> None:
     help = "The points stay where they are. Only the numbers in the column plotted across change."
-    unit = second.select_slider("Unit across", list(_UNITS), "feet", help=help, **slide.kept("unit"))
+    unit = second.select_slider("Unit across", list(_UNITS), "feet", help=help, **slide.remembered("unit"))
     help = "Subtract each column's mean and divide by its standard deviation, before measuring."
-    standard = third.toggle("Standardise", help=help, **slide.kept("standardise"))
+    standard = third.toggle("Standardise", help=help, **slide.remembered("standardise"))
     points = scattered()
     before = neighborhood(points, _K)
     after = neighborhood(points, _K, stretch=_UNITS[unit], scaling="standard" if standard else None)

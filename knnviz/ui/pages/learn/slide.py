@@ -29,7 +29,7 @@ def layout(*widths: int) -> tuple[DeltaGenerator, list[DeltaGenerator]]:
         return stage, list(st.columns(widths, gap="large", vertical_alignment="center"))
 
 
-def kept(name: str) -> dict[str, Any]:
+def remembered(name: str) -> dict[str, Any]:
     """The keywords that make a control keep its value while another lesson or page is open."""
     return {"key": f"learn_{name}", "persist_state": "session"}
 

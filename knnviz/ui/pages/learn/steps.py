@@ -21,10 +21,10 @@ def _render() -> None:
     stage, (turn, first, second, third) = slide.layout(5, 10, 5, 6)
     titles = {name: f"{i + 1}: {step.title}" for i, (name, step) in enumerate(STEPS.items())}
     with turn:
-        mount("clicker", {"kind": "clicker", "slider": slide.kept("step")["key"]})
+        mount("clicker", {"kind": "clicker", "slider": slide.remembered("step")["key"]})
     help = "One line of NumPy at a time."
     step = first.select_slider(
-        "Step", list(titles), format_func=titles.__getitem__, help=help, **slide.kept("step")
+        "Step", list(titles), format_func=titles.__getitem__, help=help, **slide.remembered("step")
     )
     with third.popover(
         "Points and row", help="Change the points, type your own, or choose a row.", width="stretch"
@@ -51,14 +51,14 @@ def _points() -> exercise.Exercise:
         format_func=_SOURCES.__getitem__,
         required=True,
         help=help,
-        **slide.kept("source"),
+        **slide.remembered("source"),
     )
     if source == "typed":
         return _typed()
     limits = exercise.FEWEST_ROWS, exercise.MOST_ROWS
-    n = st.number_input("How many", *limits, 10, help="How many points to draw.", **slide.kept("n"))
+    n = st.number_input("How many", *limits, 10, help="How many points to draw.", **slide.remembered("n"))
     seed = st.number_input(
-        "Seed", 0, 2**32 - 1, 42, help="Another seed gives other points.", **slide.kept("seed")
+        "Seed", 0, 2**32 - 1, 42, help="Another seed gives other points.", **slide.remembered("seed")
     )
     return exercise.uniform(n, seed)
 
@@ -66,7 +66,7 @@ def _points() -> exercise.Exercise:
 def _typed() -> exercise.Exercise:
     """While the text cannot be read, it stays as typed, and the last exercise that could be stays on show."""
     help = "A point a line: one to three numbers, then its class. Give the class ? to a point to classify."
-    text = st.text_area("Numbers, then a class", _EXAMPLE, 190, 2000, help=help, **slide.kept("typed"))
+    text = st.text_area("Numbers, then a class", _EXAMPLE, 190, 2000, help=help, **slide.remembered("typed"))
     st.button("Apply", help="Or Ctrl+Enter.")  # Leaving the box is what applies it.
     try:
         points = exercise.typed(text)

@@ -9,9 +9,11 @@ from knnviz.ui.state import remember
 def _render() -> None:
     stage, (first, second) = slide.layout(1, 1)
     help = "Each fit predicts the mean of this many nearest points."
-    k = first.slider("k", 1, MOST_K, 10, help=help, **slide.kept("tradeoff_k"))
+    k = first.slider("k", 1, MOST_K, 10, help=help, **slide.remembered("tradeoff_k"))
     help = "The standard deviation of the points about the true curve. Its square is the noise in the error."
-    noise = second.slider("Scatter about the curve", 0.0, 1.0, 0.4, 0.05, help=help, **slide.kept("scatter"))
+    noise = second.slider(
+        "Scatter about the curve", 0.0, 1.0, 0.4, 0.05, help=help, **slide.remembered("scatter")
+    )
     samples = remember("lesson_samples", (), draw_samples)
     parts = remember("lesson_tradeoff", noise, lambda: decompose(samples, noise))
     with stage:

@@ -1,5 +1,6 @@
-"""Cells as people read them."""
+"""Values and counts as people read them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,3 +35,20 @@ def percent(share: float) -> str:
     """Whole percents, as the map's scripts write them: never 0% for some, nor 100% for less than all."""
     share = round(share, 6)
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{int(100 * share + 0.5)}%"
+
+
+def quoted(value: object) -> str:
+    """A value in quotes, on one line, and short enough for a sentence."""
+    text = " ".join(str(value)[:200].split())
+    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
+
+
+def listed(values: Sequence[object], most: int = 5) -> str:
+    """`"a", "b" and 3 more`."""
+    first = ", ".join(map(quoted, values[:most]))
+    return first if len(values) <= most else f"{first} and {len(values) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
