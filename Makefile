@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench
+.PHONY: run test test-quick check bench
 
 run: .venv/to-run
 	$(BIN)/knnviz $(ARGS)
 
 test: .venv/to-test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+test-quick: .venv/to-test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/browser $(ARGS)
 
 check: .venv/to-check
 	$(BIN)/ruff check .
