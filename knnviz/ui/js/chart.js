@@ -1,7 +1,7 @@
 /** A Plotly figure in the page's theme, with downloads, that can report clicks and lassos. */
 
-import { html, themeOf } from "../map/dom.js";
-import { downloadButtons, figurePicture } from "../map/download.js";
+import { html, themeOf } from "../../map/js/dom.js";
+import { downloadButtons, figurePicture } from "../../map/js/download.js";
 
 export class Chart {
   constructor(parent) {

@@ -3,7 +3,7 @@
  * the browser, so presses that come faster than the server's answers all count.
  */
 
-import { html } from "../map/dom.js";
+import { html } from "../../map/js/dom.js";
 
 const BUTTONS = [
   { label: "Back", key: "PageUp", arrow: "ArrowLeft", title: "Or Page Up, as a clicker sends." },

@@ -1,8 +1,8 @@
 /** The map in the dashboard. Its questions and its edits both travel over HTTP, so no rerun can lose one. */
 
-import { NeighborMap } from "../map/map.js";
-import { Outbox } from "../map/outbox.js";
-import { askOver } from "../map/wire.js";
+import { NeighborMap } from "../../map/js/map.js";
+import { Outbox } from "../../map/js/outbox.js";
+import { askOver } from "../../map/js/wire.js";
 import { reruns } from "./page.js";
 
 // These outlive a map, so that edits still arrive after its page has been left.
@@ -25,13 +25,13 @@ export function showMap(shown, data) {
   const applied = outbox.appliedIn(data);
   const isBehind = data.workspace === map.workspace && applied < outbox.applied;
   const state = isBehind ? map.state : outbox.settingsAfter(data);
-  const address = new URL(`../ask/${data.token}`, import.meta.url);
+  const address = new URL(`../../ask/${data.token}`, import.meta.url);
   const ask = askOver(address, map.closing.signal, (problem) => shown.panel.showProblem(problem));
   map.show({ token: data.token, workspace: data.workspace, state, pad: data.pad, applied }, ask);
 }
 
 async function post(message) {
-  const response = await fetch(new URL(`../edit/${page.session}`, import.meta.url), { method: "POST", body: JSON.stringify(message) });
+  const response = await fetch(new URL(`../../edit/${page.session}`, import.meta.url), { method: "POST", body: JSON.stringify(message) });
   // An edit that was refused would be refused again. Any other failure passes, as the page gets a new session.
   if ([400, 413, 500].includes(response.status)) return { ...page, applied: { [message.sender]: message.edits.at(-1).number }, problem: await response.text() };
   return response.ok ? response.json() : null;

@@ -21,8 +21,8 @@ export async function mount({ parentElement, data, setTriggerValue }) {
     watchPage();
   }
   libraries ??= Promise.all([
-    load("script", { src: new URL(`../plotly.js?${data.plotly}`, import.meta.url) }),
-    load("link", { rel: "stylesheet", href: new URL("../map/map.css", import.meta.url) }),
+    load("script", { src: new URL(`../../plotly.js?${data.plotly}`, import.meta.url) }),
+    load("link", { rel: "stylesheet", href: new URL("../../map/js/map.css", import.meta.url) }),
   ]);
   await libraries.catch((error) => {
     libraries = null;

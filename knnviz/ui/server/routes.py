@@ -34,8 +34,9 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/ask/{{token}}", _ask, methods=["POST"], max_body_size=4096),
         Route(f"{base}/edit/{{token}}", _edit, methods=["POST"], max_body_size=2**23),
         Route(f"{base}/plotly.js", _plotly),
-        Mount(f"{base}/map", _FreshFiles(directory=SCRIPTS)),
-        Mount(f"{base}/page", _FreshFiles(directory=Path(__file__).parents[1] / "js")),
+        # The addresses follow the folders, so that an import means the same to a browser and to a type checker.
+        Mount(f"{base}/map/js", _FreshFiles(directory=SCRIPTS)),
+        Mount(f"{base}/ui/js", _FreshFiles(directory=Path(__file__).parents[1] / "js")),
     ]
 
 

@@ -13,7 +13,7 @@ export default function (component) {
   // Holds the room while Plotly loads, so that the page does not jump.
   component.parentElement.style.minHeight = component.data.height;
   component.parentElement.toggleAttribute("data-kv-awaited", Boolean(component.data.height));
-  const loaded = import(new URL("knnviz/page/mount.js", location.href));
+  const loaded = import(new URL("knnviz/ui/js/mount.js", location.href));
   loaded.then((module) => module.mount(component)).catch((error) => {
     console.error(error);
     const text = "The chart's scripts could not be loaded from /knnviz/. Reload the page.";
