@@ -8,7 +8,7 @@ export class Curve {
   /** `onPick` gets the k under the pointer while it is pressed, and `onDone` its release. */
   constructor(part, onPick, onDone) {
     this.part = part;
-    const pick = ([x]) => {
+    const pick = (x) => {
       const [low, high] = this.range;
       const k = Math.round(low + ((x - MARGIN.l) / this.width) * (high - low));
       onPick(Math.min(Math.max(k, 1), this.curve.readings.length));
@@ -16,9 +16,16 @@ export class Curve {
     draggable(part.curve, (start, { pointerType }) => {
       if (!this.curve.figure) return null;
       const finger = pointerType === "touch"; // It may only mean to scroll.
-      if (!finger) pick(start);
-      const move = ([x, y]) => (!finger || Math.abs(x - start[0]) > Math.abs(y - start[1])) && pick([x]);
-      return { move, end: (place, moved) => (moved || pick(start), onDone()) };
+      if (!finger) pick(start[0]);
+      const move = ([x, y]) => {
+        const isSideways = Math.abs(x - start[0]) > Math.abs(y - start[1]);
+        if (!finger || isSideways) pick(x);
+      };
+      const end = (_place, moved) => {
+        if (!moved) pick(start[0]);
+        onDone();
+      };
+      return { move, end };
     });
   }
 
@@ -29,8 +36,10 @@ export class Curve {
     if (!curve.figure) return;
     const { data, layout } = JSON.parse(curve.figure);
     const { clientWidth: width, clientHeight: height } = part.curve;
-    [this.range, this.width] = [[...layout.xaxis.range], width - MARGIN.l - MARGIN.r];
-    layout.xaxis.automargin = layout.yaxis.automargin = false;
+    this.range = [...layout.xaxis.range];
+    this.width = width - MARGIN.l - MARGIN.r;
+    layout.xaxis.automargin = false;
+    layout.yaxis.automargin = false;
     delete layout.yaxis.title; // The reading above the curve names it.
     Object.assign(layout.legend, { font: { size: width < 360 ? 10 : 12 }, xref: "container", yref: "container", yanchor: "top" });
     const font = { color: theme.ink, family: theme.font, size: 11 };

@@ -59,9 +59,9 @@ export async function mapPicture({ part, view, scene, theme, regions, k }) {
   const headings = [scene.title ?? "", `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`];
   const heading = svg("g", {}, ...headings.map((words, line) => text(theme, MARGIN.l, line, words)));
   const { items, lines } = legendPicture(scene, theme, width);
-  const top = LINE * (lines + 1);
-  const plot = svg("g", { transform: `translate(0,${top})` }, under, await plotlySvg(part.plot), over);
-  return onPaper(theme, width + MARGIN.l + MARGIN.r, top + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
+  const headerHeight = LINE * (lines + 1);
+  const plot = svg("g", { transform: `translate(0,${headerHeight})` }, under, await plotlySvg(part.plot), over);
+  return onPaper(theme, width + MARGIN.l + MARGIN.r, headerHeight + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
 }
 
 const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fill: theme.ink, "font-size": 14 }, words);
@@ -69,19 +69,26 @@ const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fi
 function legendPicture(scene, theme, width) {
   const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `14px ${theme.font}` });
   const items = [];
-  let [x, line] = [MARGIN.l, 2];
+  let x = MARGIN.l;
+  let line = 2;
   const write = (words, gap) => {
     items.push(text(theme, x, line, words));
     x += 1.15 * ruler.measureText(words).width + gap;
   };
   if (scene.scale) {
     write(`${scene.scale[0]}: ${scene.scale[1]}`, 6);
-    for (const fill of rampColours(scene)) items.push(svg("rect", { x: (x += 2) - 2, y: LINE * line + 7, width: 2.5, height: 10, fill }));
+    for (const fill of rampColours(scene)) {
+      items.push(svg("rect", { x, y: LINE * line + 7, width: 2.5, height: 10, fill }));
+      x += 2;
+    }
     x += 6;
     write(scene.scale[2], 16);
   }
-  for (const style of legendStyles(scene).shown) {
-    if (x + ruler.measureText(style.label).width > width) [x, line] = [MARGIN.l, line + 1];
+  for (const style of legendStyles(scene).listed) {
+    if (x + ruler.measureText(style.label).width > width) {
+      x = MARGIN.l;
+      line++;
+    }
     items.push(marker(style, x + 5, LINE * line + 12, 5));
     x += 15;
     write(style.label, 12);

@@ -3,8 +3,8 @@
 import { anchor } from "./marks.js";
 import { draggable, placeIn } from "./pointer.js";
 
-const POINT_REACH = { mouse: 7, other: 14 };
-const QUERY_REACH = 14;
+const POINT_HIT_RADIUS = { mouse: 7, other: 14 };
+const QUERY_HIT_RADIUS = 14;
 
 /** @param {import("./map.js").NeighborMap} map @param {AbortSignal} signal */
 export function listen(map, signal) {
@@ -17,9 +17,9 @@ function listenToPointer(map) {
   const { surface } = map.part;
   const onQuery = ([x, y]) => {
     const at = map.queryPixel();
-    return map.scene.canQuery && !map.pad.drawing && at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_REACH;
+    return map.scene.canQuery && !map.pad.drawing && at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_HIT_RADIUS;
   };
-  const rowAt = (place, event) => map.view.rowAt(place, POINT_REACH[event.pointerType] ?? POINT_REACH.other);
+  const rowAt = (place, event) => map.view.rowAt(place, POINT_HIT_RADIUS[event.pointerType] ?? POINT_HIT_RADIUS.other);
   const zoom = (factor, place) => map.moveView((view) => view.zoom(factor, place));
 
   draggable(surface, (start, event) => {
@@ -31,7 +31,7 @@ function listenToPointer(map) {
       const report = () => map.report();
       return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: report, cancel: report, pinch: zoom };
     }
-    const end = (place, moved) => {
+    const end = (_place, moved) => {
       if (moved) return;
       const row = event.shiftKey ? null : rowAt(start, event);
       if (row !== null) map.select({ row: row === map.pinned ? null : row });
@@ -47,7 +47,9 @@ function listenToPointer(map) {
     surface.style.cursor = onQuery(place) ? "grab" : row === null ? "crosshair" : "pointer";
     map.hover(row);
   });
-  surface.onpointerleave = () => map.scene && map.hover(null);
+  surface.onpointerleave = () => {
+    if (map.scene) map.hover(null);
+  };
   const onWheel = (event) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
@@ -59,7 +61,9 @@ function listenToPointer(map) {
 function listenToControls(map) {
   const { part } = map;
   for (const input of [part.slider, part.k]) {
-    input.oninput = () => input.validity.valid && input.value && map.setK(input.valueAsNumber);
+    input.oninput = () => {
+      if (input.validity.valid && input.value) map.setK(input.valueAsNumber);
+    };
     input.onchange = () => {
       map.setK(input.valueAsNumber || map.k);
       input.value = map.k;
@@ -73,10 +77,12 @@ function listenToControls(map) {
   };
   part.near.onclick = () => map.zoomToNeighbors();
   part.reset.onclick = () => map.moveView((view) => view.reset());
-  part.x.onchange = part.y.onchange = () => {
-    const query = [part.x.valueAsNumber, part.y.valueAsNumber];
-    if (query.every(Number.isFinite)) pick(map, { row: null, query });
-  };
+  for (const input of [part.x, part.y]) {
+    input.onchange = () => {
+      const query = [part.x.valueAsNumber, part.y.valueAsNumber];
+      if (query.every(Number.isFinite)) pick(map, { row: null, query });
+    };
+  }
   part.find.oninput = () => part.find.setCustomValidity("");
   part.find.onkeydown = async (event) => {
     if (event.key !== "Enter" || !part.find.value.trim()) return;
@@ -110,9 +116,16 @@ function onKey(map, event) {
   }
   const elsewhere = event.target !== document.body && event.target !== map.part.surface;
   if (!map.scene?.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-  const rows = map.scene.style.length;
-  const stepK = (step) => () => (map.setK(map.k + step), map.report());
-  const stepRow = (step) => () => pick(map, { row: ((map.pinned ?? Math.min(-step, 0)) + step + rows) % rows });
+  const rowCount = map.scene.style.length;
+  const stepK = (step) => () => {
+    map.setK(map.k + step);
+    map.report();
+  };
+  const stepRow = (step) => () => {
+    // With no row pinned, down goes to the first and up to the last.
+    const from = map.pinned ?? (step > 0 ? -1 : 0);
+    pick(map, { row: (from + step + rowCount) % rowCount });
+  };
   const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, view.size.map((size) => size / 2)));
   const action = {
     ArrowRight: stepK(1),

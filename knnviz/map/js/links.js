@@ -8,7 +8,9 @@ export class Links {
   constructor({ graph, drawn, style }) {
     this.graph = graph;
     this.places = new Int32Array(style.length).fill(-1);
-    drawn.forEach((row, place) => (this.places[row] = place));
+    drawn.forEach((row, place) => {
+      this.places[row] = place;
+    });
   }
 
   get complete() {

@@ -34,7 +34,8 @@ export class NeighborMap {
   closing = new AbortController();
 
   constructor(parent) {
-    const part = (this.part = build(parent));
+    const part = build(parent);
+    this.part = part;
     this.points = new Points(part.plot, part.dots);
     this.regions = new Regions(this);
     this.pad = new Pad(this);
@@ -74,7 +75,12 @@ export class NeighborMap {
     const isNew = token !== this.token;
     this.token = token;
     this.follow(state);
-    if (!isNew) return this.isCurrent && (this.pad.settle(), this.redraw());
+    if (!isNew) {
+      if (!this.isCurrent) return;
+      this.pad.settle();
+      this.redraw();
+      return;
+    }
     try {
       const scene = await ask({ ask: "overview" });
       if (token === this.token && !this.closing.signal.aborted) this.adopt(scene, ask);
@@ -116,11 +122,18 @@ export class NeighborMap {
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && scene.hasRegions && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    Object.assign(this, { scene, ask, drawnWorkspace: this.workspace, hovered: null, details: new Map(), queryDetail: null });
+    this.scene = scene;
+    this.ask = ask;
+    this.drawnWorkspace = this.workspace;
+    this.hovered = null;
+    this.details = new Map();
+    this.queryDetail = null;
     if (this.links?.graph.token !== scene.graph.token) this.links = new Links(scene);
-    part.slider.max = part.k.max = scene.maxK;
+    part.slider.max = scene.maxK;
+    part.k.max = scene.maxK;
     part.y.hidden = scene.oneColumn;
-    part.x.readOnly = part.y.readOnly = !scene.canQuery;
+    part.x.readOnly = !scene.canQuery;
+    part.y.readOnly = !scene.canQuery;
     part.legend.replaceChildren(...legend(scene));
     part.root.dataset.token = this.token;
     this.panel.setScene(scene);
@@ -129,7 +142,7 @@ export class NeighborMap {
     this.regions.restart(sameStyles);
     this.redraw("points", "ground", "curve");
     const wanted = () => scene === this.scene && !this.closing.signal.aborted;
-    this.links.load(ask, wanted, () => this.redraw(...(this.state.links ? ["ground"] : [])));
+    this.links.load(ask, wanted, () => (this.state.links ? this.redraw("ground") : this.redraw()));
   }
 
   resize() {
@@ -234,7 +247,8 @@ export class NeighborMap {
     const centre = anchor(scene, this.focus, detail, k);
     const places = [centre, ...detail.rows.slice(0, end).map((row) => anchor(scene, { row }))];
     if (scene.shape?.ball) places.push(...shapeCorners(view, centre, detail.distances[last - 1]));
-    const [low, high] = [Math.min, Math.max].map((most) => [0, 1].map((i) => most(...places.map((place) => place[i]))));
+    const low = [0, 1].map((i) => Math.min(...places.map((place) => place[i])));
+    const high = [0, 1].map((i) => Math.max(...places.map((place) => place[i])));
     this.moveView(() => view.fit(low, high, 0.7));
   }
 
@@ -295,7 +309,8 @@ export class NeighborMap {
     const { part, theme, focus, k } = this;
     const strokes = this.pad.marks(view, theme);
     if (!this.scene.drawn.length) {
-      [part.place.hidden, part.name.textContent] = [true, ""];
+      part.place.hidden = true;
+      part.name.textContent = "";
       part.marks.replaceChildren(...strokes);
       return this.panel.showProblem("The sketch is empty. Click or drag on the map to add points.");
     }
@@ -311,6 +326,9 @@ export class NeighborMap {
     }
     if (!this.detail) return;
     part.place.hidden = onRow;
-    [part.x, part.y].forEach((input, i) => !onRow && document.activeElement !== input && (input.value = focus.at[i]));
+    if (onRow) return;
+    [part.x, part.y].forEach((input, i) => {
+      if (document.activeElement !== input) input.value = focus.at[i];
+    });
   }
 }

@@ -14,9 +14,9 @@ const lettering = ({ ink, paper }) => ({ fill: ink, "text-anchor": "middle", str
 export function voters(list, k) {
   const last = Math.min(k, list.rows.length);
   if (list.voters) return { sure: list.fullVoters[last - 1], end: list.voters[last - 1], last };
-  let [sure, end] = [last, last];
+  let end = last;
   while (end < list.rows.length && list.tied[end]) end++;
-  if (end > last) sure = list.tied.lastIndexOf(0, last - 1);
+  const sure = end > last ? list.tied.lastIndexOf(0, last - 1) : last;
   return { sure, end, last };
 }
 
@@ -33,10 +33,13 @@ export function selectionMarks(view, theme, focus, list, detail, k) {
   const place = anchor(scene, focus, detail, k);
   const from = view.toPixel(place);
   const radius = Math.max(4.5, markerRadius(scene.drawn.length));
-  const names = scene.numbered ? Array.from(scene.drawn, (row) => [row, view.ofRow(row)[0], view.ofRow(row)[1] + 16]) : [];
-  const marks = list ? neighborMarks(view, theme, from, list, k, radius, names.map(([, ...at]) => at)) : [];
+  const captions = Array.from(scene.numbered ? scene.drawn : [], (row) => {
+    const [x, y] = view.ofRow(row);
+    return { text: `Row ${scene.rowNumbers?.[row] ?? row}`, x, y: y + 16 };
+  });
+  const marks = list ? neighborMarks(view, theme, from, list, k, radius, captions.map(({ x, y }) => [x, y])) : [];
   const font = { ...lettering(theme), "font-size": 12 };
-  marks.push(...names.map(([row, x, y]) => svg("text", { x, y: y + 6, ...font }, `Row ${scene.rowNumbers?.[row] ?? row}`)));
+  marks.push(...captions.map(({ text, x, y }) => svg("text", { x, y: y + 6, ...font }, text)));
   const last = detail && Math.min(k, detail.rows.length) - 1;
   if (detail && scene.shape) {
     const paint = { fill: theme.ink, "fill-opacity": 0.06, stroke: theme.ink, "stroke-opacity": 0.65, "stroke-width": 1.25 };
@@ -56,12 +59,18 @@ export function queryMark(view, theme, [x, y], predicted) {
 function neighborMarks(view, theme, from, list, k, radius, obstacles) {
   const { styles, style } = view.scene;
   const { sure, end } = voters(list, k);
-  const [paths, points, labels, taken] = [["", ""], [], [], [from]];
+  let fullLines = "";
+  let sharedLines = "";
+  const points = [];
+  const labels = [];
+  const taken = [from];
   const size = end > 60 ? radius : radius + 1.5;
   for (let i = 0; i < end; i++) {
-    const [row, shared] = [list.rows[i], i >= sure];
+    const row = list.rows[i];
+    const shared = i >= sure;
     const to = view.ofRow(row);
-    paths[+shared] += `M${from}L${to}`;
+    if (shared) sharedLines += `M${from}L${to}`;
+    else fullLines += `M${from}L${to}`;
     const edge = { stroke: theme.ink, "stroke-width": 1.4 / size, "data-row": row };
     if (shared) Object.assign(edge, { "fill-opacity": 0.45, "stroke-dasharray": 2.2 / size, "data-shared": "" });
     points.push(marker(styles[style[row]], ...to, size, edge));
@@ -75,7 +84,7 @@ function neighborMarks(view, theme, from, list, k, radius, obstacles) {
     labels.push(svg("text", { x: at[0], y: at[1] + 4.5, ...font }, i < sure ? `${i + 1}` : `${sure + 1}=`));
   }
   const stroke = { stroke: theme.ink, "stroke-opacity": end > 30 ? 0.35 : 0.75, "stroke-width": end > 30 ? 1 : 1.5 };
-  return [svg("path", { d: paths[0], ...stroke }), svg("path", { d: paths[1], ...stroke, "stroke-dasharray": "4 3" }), ...points, ...labels];
+  return [svg("path", { d: fullLines, ...stroke }), svg("path", { d: sharedLines, ...stroke, "stroke-dasharray": "4 3" }), ...points, ...labels];
 }
 
 /** A place for a number beside a point, away from the selection and clear of what is `taken`. */

@@ -22,7 +22,8 @@ export class Outbox {
 
   /** @returns {number} the edit's number */
   send(edit) {
-    this.pending.push({ ...edit, number: ++this.count });
+    this.count++;
+    this.pending.push({ ...edit, number: this.count });
     this.flush();
     return this.count;
   }

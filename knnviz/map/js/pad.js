@@ -10,7 +10,7 @@ const TOOLS = {
   look: ["Query", "Place the query, pin a point, or pan."],
 };
 const SPRAY = { spacing: 9, spread: 16 };
-const SWEEP_REACH = 13;
+const SWEEP_RADIUS = 13;
 
 function radio(name, checked, title, onchange, ...label) {
   const input = Object.assign(html("input", { type: "radio", name }), { checked, onchange });
@@ -49,24 +49,30 @@ export class Pad {
     this.applied = applied;
     if (look !== this.look) bar.replaceChildren(...this.controls(settings));
     this.look = look;
-    [this.undo.disabled, this.redo.disabled] = [!settings.canUndo, !settings.canRedo];
+    this.undo.disabled = !settings.canUndo;
+    this.redo.disabled = !settings.canRedo;
   }
 
   controls({ brushes, takesValue }) {
     if (chosen.brush >= brushes.length) chosen.brush = 0;
-    const choose = (changes) => () => (Object.assign(chosen, changes), this.map.redraw("ground"));
+    const choose = (changes) => () => {
+      Object.assign(chosen, changes);
+      this.map.redraw("ground");
+    };
     const tools = Object.entries(TOOLS)
       .filter(([tool]) => tool !== "relabel" || takesValue || brushes.length)
       .map(([tool, [label, help]]) => radio("kv-tool", tool === chosen.tool, help, choose({ tool }), label));
     const targets = brushes.map((style, brush) => radio("kv-brush", brush === chosen.brush, "The class to draw.", choose({ brush }), swatch(style), style.label));
     if (takesValue) {
       const input = html("input", { type: "number", step: "any", value: chosen.value, "aria-label": "Target", title: "The target to draw." });
-      input.oninput = () => (chosen.value = input.valueAsNumber || 0);
+      input.oninput = () => {
+        chosen.value = input.valueAsNumber || 0;
+      };
       targets.push(input);
     }
-    [this.undo, this.redo] = [["undo", "Undo", "Ctrl+Z"], ["redo", "Redo", "Ctrl+Shift+Z"]].map(([tool, label, title]) =>
-      Object.assign(html("button", { title }, label), { onclick: () => this.send({ tool }) }),
-    );
+    const button = (tool, label, title) => Object.assign(html("button", { title }, label), { onclick: () => this.send({ tool }) });
+    this.undo = button("undo", "Undo", "Ctrl+Z");
+    this.redo = button("redo", "Redo", "Ctrl+Shift+Z");
     const group = (label, items) => html("span", { class: "kv-choices", role: "group", "aria-label": label }, ...items);
     return [group("Tool", tools), group("Target", targets), this.undo, this.redo];
   }
@@ -77,7 +83,7 @@ export class Pad {
 
   /** Drop the previews of strokes that the scene now shows. */
   settle() {
-    this.ghosts = this.ghosts.filter(({ number }) => !(number <= this.applied));
+    this.ghosts = this.ghosts.filter(({ number }) => number === undefined || number > this.applied);
   }
 
   /** The gesture that a press starts, for `draggable`. */
@@ -86,12 +92,15 @@ export class Pad {
     const { tool } = chosen;
     const stroke = { tool, places: [], brush: this.settings.brushes.length ? chosen.brush : chosen.value };
     const placeOf = (row) => [...scene.positions.subarray(2 * row, 2 * row + 2)];
-    let [step, last] = [null, start];
+    let step;
+    let last = start;
     if (tool === "move") {
-      const row = view.rowAt(start, SWEEP_REACH);
+      const row = view.rowAt(start, SWEEP_RADIUS);
       if (row === null) return null;
       stroke.places = [placeOf(row), placeOf(row)];
-      step = (pixel) => (stroke.places[1] = view.toRounded(pixel));
+      step = (pixel) => {
+        stroke.places[1] = view.toRounded(pixel);
+      };
     } else if (tool === "add") {
       stroke.places.push(view.toRounded(start));
       const scatter = () => SPRAY.spread * Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
@@ -99,24 +108,29 @@ export class Pad {
     } else {
       const swept = new Set();
       step = ([x, y]) => {
-        for (const row of scene.drawn) if (Math.hypot(view.ofRow(row)[0] - x, view.ofRow(row)[1] - y) <= SWEEP_REACH) swept.add(row);
+        for (const row of scene.drawn) if (Math.hypot(view.ofRow(row)[0] - x, view.ofRow(row)[1] - y) <= SWEEP_RADIUS) swept.add(row);
         stroke.places = [...swept].map(placeOf);
       };
-      const row = view.rowAt(start, SWEEP_REACH); // A click takes one point; only a sweep takes all in reach.
+      const row = view.rowAt(start, SWEEP_RADIUS); // A click takes one point; only a sweep takes all that are near.
       if (row !== null) stroke.places = [...swept.add(row)].map(placeOf);
     }
     this.ghosts.push(stroke);
     this.map.hover(null);
     this.map.redraw();
     const move = (pixel) => {
-      const [from, length] = [last, Math.hypot(pixel[0] - last[0], pixel[1] - last[1])];
+      const from = last;
+      const length = Math.hypot(pixel[0] - from[0], pixel[1] - from[1]);
       for (let along = SPRAY.spacing; along <= length; along += SPRAY.spacing) {
-        step((last = from.map((value, i) => value + ((pixel[i] - value) * along) / length)));
+        last = from.map((value, i) => value + ((pixel[i] - value) * along) / length);
+        step(last);
       }
       if (tool === "move") step(pixel);
       this.map.redraw();
     };
-    const cancel = () => ((this.ghosts = this.ghosts.filter((ghost) => ghost !== stroke)), this.map.redraw());
+    const cancel = () => {
+      this.ghosts = this.ghosts.filter((ghost) => ghost !== stroke);
+      this.map.redraw();
+    };
     return { move, cancel, end: () => this.send(stroke) };
   }
 

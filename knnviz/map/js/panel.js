@@ -6,8 +6,17 @@ import { voters } from "./marks.js";
 const MOST_BARS = 3;
 const ROWS_A_STEP = 12;
 
-const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`);
-const distanceText = (distance) => (distance >= 1e3 && distance < 1e9 ? distance.toFixed(0) : distance ? distance.toPrecision(4) : "0");
+function percent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  if (share >= 0.995 && share < 1) return ">99%";
+  return `${Math.round(100 * share)}%`;
+}
+
+function distanceText(distance) {
+  if (!distance) return "0";
+  return distance >= 1e3 && distance < 1e9 ? distance.toFixed(0) : distance.toPrecision(4);
+}
+
 const cell = (text, tag = "td") => html(tag, { title: text }, text);
 
 export class Panel {
@@ -32,7 +41,7 @@ export class Panel {
   showProblem(text) {
     this.part.verdict.textContent = text;
     this.part.verdict.classList.add("kv-problem");
-    for (const name of ["bars", "details", "body"]) this.part[name].replaceChildren();
+    for (const element of [this.part.bars, this.part.details, this.part.body]) element.replaceChildren();
     this.part.foot.hidden = true;
     this.detail = null;
   }
@@ -40,11 +49,16 @@ export class Panel {
   show(detail, k) {
     const { part, scene } = this;
     if (detail === this.detail && k === this.k) return;
-    if (detail !== this.detail) [this.built, this.listing] = [ROWS_A_STEP, null];
-    Object.assign(this, { detail, k });
+    if (detail !== this.detail) {
+      this.built = ROWS_A_STEP;
+      this.listing = null;
+    }
+    this.detail = detail;
+    this.k = k;
     const at = Math.min(k, detail.rows.length) - 1;
     const actual = detail.row !== null && scene.target !== null ? `, ${scene.target}: ${detail.own[0] || "unknown"}` : "";
-    say(part.name, (part.name.title = detail.name + actual));
+    part.name.title = detail.name + actual;
+    say(part.name, part.name.title);
     part.verdict.classList.remove("kv-problem");
     part.verdict.textContent = detail.verdicts[at];
     const short = k > detail.rows.length ? `It has only ${detail.rows.length} other rows.` : "";
@@ -58,7 +72,8 @@ export class Panel {
   bars({ classes, shares, predicted }, at) {
     const all = this.scene.styles.flatMap((style, i) => (style.aside ? [] : [i]));
     const share = (i) => shares[at][classes.indexOf(i)] ?? 0;
-    const leaders = classes.filter(share).sort((a, b) => (b === predicted[at]) - (a === predicted[at]) || share(b) - share(a));
+    const wins = (i) => Number(i === predicted[at]);
+    const leaders = classes.filter(share).sort((a, b) => wins(b) - wins(a) || share(b) - share(a));
     return (all.length <= MOST_BARS ? all : leaders.slice(0, MOST_BARS)).flatMap((i) => {
       const style = this.scene.styles[i];
       const fill = html("i", { style: `width: ${100 * share(i)}%; background: ${style.colour}` });
@@ -77,7 +92,8 @@ export class Panel {
     const cells = (texts) => texts.map((text) => cell(text));
     const rows = [html("tr", { class: "kv-own" }, cell(detail.name, "th"), cell(""), ...votes(""), ...cells(detail.own))];
     for (let i = 0; i < Math.min(end, this.built); i++) {
-      const [row, shared] = [detail.rows[i], i >= sure];
+      const row = detail.rows[i];
+      const shared = i >= sure;
       const name = html("th", { title: detail.names[i] }, html("b", {}, shared ? `${sure + 1}=` : `${i + 1}`), swatch(scene.styles[scene.style[row]]), detail.names[i]);
       const vote = shared ? detail.sharedVotes[last - 1] : detail.fullVotes[i];
       const numbers = [cell(distanceText(detail.distances[i])), ...votes(vote)];

@@ -14,7 +14,8 @@ export function placeIn(element, event) {
  */
 export function draggable(element, begin) {
   const down = new Map();
-  let gesture, moved;
+  let gesture = null;
+  let moved = false;
   const cancel = () => {
     gesture.cancel?.();
     gesture = { pinch: gesture.pinch };
@@ -22,15 +23,20 @@ export function draggable(element, begin) {
   element.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     const place = placeIn(element, event);
-    if (!down.size) [gesture, moved] = [begin(place, event), false];
-    else cancel();
+    if (down.size) {
+      cancel();
+    } else {
+      gesture = begin(place, event);
+      moved = false;
+    }
     if (!gesture) return;
     down.set(event.pointerId, place);
     element.setPointerCapture(event.pointerId);
   });
   element.addEventListener("pointermove", (event) => {
     if (!down.has(event.pointerId)) return;
-    const [place, previous] = [placeIn(element, event), down.get(event.pointerId)];
+    const place = placeIn(element, event);
+    const previous = down.get(event.pointerId);
     const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
     moved ||= apart(place, previous) > CLICK_SLACK || down.size > 1;
     if (!moved) return;

@@ -7,7 +7,11 @@ const MOST_IN_SVG = 1000;
 const MOST_AS_SHAPES = 6000;
 const CLEAR = "rgba(0,0,0,0)";
 
-export const markerRadius = (count) => (count <= 30 ? 6.5 : count <= 600 ? 4.5 : count <= 2000 ? 3.25 : 2.25);
+export function markerRadius(count) {
+  if (count <= 30) return 6.5;
+  if (count <= 600) return 4.5;
+  return count <= 2000 ? 3.25 : 2.25;
+}
 
 export function sized(canvas, [width, height], ratio = devicePixelRatio) {
   Object.assign(canvas, { width: width * ratio, height: height * ratio });
@@ -24,14 +28,16 @@ export function packed(colour, alpha) {
 
 export class Points {
   constructor(plot, canvas) {
-    Object.assign(this, { plot, canvas });
+    this.plot = plot;
+    this.canvas = canvas;
   }
 
   /** @param {import("./view.js").View} view */
   draw(view, theme) {
     const { scene, size } = view;
     if (scene !== this.scene || theme !== this.theme) this.traces = scene.drawn.length <= MOST_IN_SVG ? [trace(scene, theme)] : [];
-    Object.assign(this, { scene, theme });
+    this.scene = scene;
+    this.theme = theme;
     const [low, high] = view.corners();
     const axis = (i) => ({ ...scene.axes[i], range: [low[i], high[i]], exponentformat: "e" });
     const layout = {
@@ -74,14 +80,16 @@ function trace({ drawn, positions, style, styles }, theme) {
 
 function paintShapes(context, view, rows) {
   const { style, styles } = view.scene;
-  const [radius, ratio] = [markerRadius(rows.length), devicePixelRatio];
+  const radius = markerRadius(rows.length);
+  const ratio = devicePixelRatio;
   const paths = styles.map(({ symbol }) => new Path2D(outline(symbol)));
   context.lineWidth = 1.2 / radius;
   for (const row of rows) {
     const [x, y] = view.ofRow(row);
     const { colour, symbol } = styles[style[row]];
     context.setTransform(radius * ratio, 0, 0, radius * ratio, x * ratio, y * ratio);
-    context.fillStyle = context.strokeStyle = colour;
+    context.fillStyle = colour;
+    context.strokeStyle = colour;
     context[isOpen(symbol) ? "stroke" : "fill"](paths[style[row]]);
   }
 }
@@ -90,11 +98,16 @@ function paintDots(context, view, rows) {
   const { positions, style, styles } = view.scene;
   const { width, height } = context.canvas;
   const image = context.createImageData(width, height);
-  const [pixels, colours] = [new Uint32Array(image.data.buffer), styles.map(({ colour }) => packed(colour, 225))];
+  const pixels = new Uint32Array(image.data.buffer);
+  const colours = styles.map(({ colour }) => packed(colour, 225));
   for (const row of rows) {
     const x = Math.min(Math.max(view.pixelX(positions[2 * row]) - 0.5, 0) | 0, width - 2);
     const at = (Math.max(view.pixelY(positions[2 * row + 1]) - 0.5, 0) | 0) * width + x;
-    pixels[at] = pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = colours[style[row]];
+    const colour = colours[style[row]];
+    pixels[at] = colour;
+    pixels[at + 1] = colour;
+    pixels[at + width] = colour;
+    pixels[at + width + 1] = colour;
   }
   context.putImageData(image, 0, 0);
 }

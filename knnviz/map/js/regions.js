@@ -22,8 +22,8 @@ export class Regions {
   }
 
   /** For a new model. */
-  restart(keepMeanwhile) {
-    if (!keepMeanwhile) this.grids = [];
+  restart(keepOldGrids) {
+    if (!keepOldGrids) this.grids = [];
     this.refresh(0);
   }
 
@@ -31,12 +31,16 @@ export class Regions {
     const { view, ask, scene, k } = this.map;
     this.stale = false;
     if (!scene.hasRegions) return;
-    const [[low, high], [width, height]] = [view.corners(), view.size];
+    const [low, high] = view.corners();
+    const [width, height] = view.size;
     const { gridKs } = scene;
     for (const gridK of k > gridKs[0] ? gridKs.toReversed() : gridKs) {
       const grid = await ask({ ask: "regions", k: gridK, low, high, width, height }).catch(() => null);
       if (!grid || scene !== this.map.scene) return;
-      if (scene !== this.scene) [this.scene, this.grids] = [scene, []];
+      if (scene !== this.scene) {
+        this.scene = scene;
+        this.grids = [];
+      }
       this.grids[gridKs.indexOf(gridK)] = grid;
       this.map.redraw("ground");
       if (this.stale) return;
@@ -60,8 +64,10 @@ export class Regions {
       Object.assign(canvas, { width: grid.width, height: grid.height });
       this.image = new ImageData(grid.width, grid.height);
     }
-    Object.assign(this, { painted: grid, k });
-    const [layer, pixels] = [layerOf(grid, k), new Uint32Array(this.image.data.buffer)];
+    this.painted = grid;
+    this.k = k;
+    const layer = layerOf(grid, k);
+    const pixels = new Uint32Array(this.image.data.buffer);
     const colours = Uint32Array.from(view.scene.styles, ({ colour }) => packed(colour, view.scene.scale ? 75 : ALPHA));
     for (let i = 0; i < pixels.length; i++) pixels[i] = colours[layer[i]];
     canvas.getContext("2d").putImageData(this.image, 0, 0);
@@ -82,6 +88,7 @@ const layerOf = ({ fit, styles, width, height }, k) => (fit ?? styles).subarray(
 
 /** Where a grid lies, in pixels. */
 export function boxOf(grid, view) {
-  const [[x, bottom], [right, y]] = [view.toPixel(grid.low), view.toPixel(grid.high)];
+  const [x, bottom] = view.toPixel(grid.low);
+  const [right, y] = view.toPixel(grid.high);
   return { x, y, width: right - x, height: bottom - y };
 }

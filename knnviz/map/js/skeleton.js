@@ -63,14 +63,14 @@ export function build(parent) {
 /** The labelled styles that fit in a legend, and how many do not. */
 export function legendStyles({ styles }) {
   const classes = styles.filter((style) => style.label !== null && !style.aside);
-  return { shown: [...classes.slice(0, MOST_IN_LEGEND), ...styles.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
+  return { listed: [...classes.slice(0, MOST_IN_LEGEND), ...styles.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
 }
 
 export const rampColours = ({ styles }) => styles.filter((style) => !style.aside).map((style) => style.colour);
 
 export function legend(scene) {
-  const { shown, more } = legendStyles(scene);
-  const items = shown.map((style) => html("span", { title: style.label }, swatch(style), style.label));
+  const { listed, more } = legendStyles(scene);
+  const items = listed.map((style) => html("span", { title: style.label }, swatch(style), style.label));
   if (more > 0) items.push(html("span", {}, `and ${more} more`));
   if (!scene.scale) return items;
   const [title, low, high] = scene.scale;

@@ -16,10 +16,10 @@ export class View {
   /** Take on a scene and its zoom: left, bottom, right and top. Axes stay equal where distance is measured. */
   adopt(scene, zoom) {
     this.scene = scene;
-    const isShown = this.moved && `${zoom}` === this.heldZoom;
+    const isOnScreen = this.moved && `${zoom}` === this.heldZoom;
     this.heldZoom = `${zoom}`;
     if (!zoom) return this.reset();
-    if (!isShown) return this.fit(zoom.slice(0, 2), zoom.slice(2), 1);
+    if (!isOnScreen) return this.fit(zoom.slice(0, 2), zoom.slice(2), 1);
     if (scene.oneColumn) return;
     const shared = Math.sqrt(this.scale[0] * scene.units[0]) * Math.sqrt(this.scale[1] * scene.units[1]);
     this.scale = scene.units.map((unit) => shared / unit);
@@ -94,15 +94,20 @@ export class View {
   }
 
   /** The drawn row whose marker is under a pixel, if any. */
-  rowAt([x, y], reach) {
+  rowAt([x, y], radius) {
     const { drawn, positions } = this.scene;
-    const [[atX, atY], [scaleX, scaleY]] = [this.toData([x, y]), this.scale];
+    const [atX, atY] = this.toData([x, y]);
+    const [scaleX, scaleY] = this.scale;
     let found = null;
-    let closest = reach * reach;
+    let closest = radius * radius;
     for (let i = 0; i < drawn.length; i++) {
       const dx = (positions[2 * drawn[i]] - atX) * scaleX;
       const dy = (positions[2 * drawn[i] + 1] - atY) * scaleY;
-      if (dx * dx + dy * dy <= closest) [found, closest] = [drawn[i], dx * dx + dy * dy];
+      const squared = dx * dx + dy * dy;
+      if (squared <= closest) {
+        found = drawn[i];
+        closest = squared;
+      }
     }
     return found;
   }

@@ -23,12 +23,12 @@ export function askOver(url, signal, onSilence) {
   return async (question) => {
     for (let tries = 1; ; tries++) {
       signal.throwIfAborted();
-      const [response, body] = await fetch(url, { method: "POST", body: JSON.stringify(question) })
-        .then(async (reply) => [reply, await reply.arrayBuffer()])
-        .catch(() => []);
-      if (response?.ok) return unpack(body);
+      const reply = await fetch(url, { method: "POST", body: JSON.stringify(question) })
+        .then(async (response) => ({ ok: response.ok, status: response.status, body: await response.arrayBuffer() }))
+        .catch(() => null);
+      if (reply?.ok) return unpack(reply.body);
       // A proxy answers with 502 to 504 while the server is away.
-      if (response && response.status < 502) throw new Error(new TextDecoder().decode(body));
+      if (reply && reply.status < 502) throw new Error(new TextDecoder().decode(reply.body));
       if (tries === RETRY.quietly) onSilence("The server is not answering. The map will work again when it does.");
       await new Promise((resume) => setTimeout(resume, RETRY.milliseconds));
     }

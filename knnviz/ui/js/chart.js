@@ -9,12 +9,26 @@ export class Chart {
     this.downloads = html("span", { class: "kv-downloads" });
     this.root = html("div", { class: "kv kv-chart" }, this.plot, this.downloads);
     parent.append(this.root);
-    this.resizing = new ResizeObserver(() => this.plot.layout && this.root.clientWidth && (this.fit(), Plotly.Plots.resize(this.plot)));
+    this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(this.root);
     // Plotly takes a swipe that scrolls the page for a click, and leaves a finger's tooltip up.
-    this.root.addEventListener("pointerdown", () => (this.scrolling = false), true);
-    this.root.addEventListener("pointercancel", () => (this.scrolling = true), true);
-    this.root.addEventListener("touchend", () => this.scrolling && setTimeout(() => Plotly.Fx.unhover(this.plot)), true);
+    this.root.addEventListener("pointerdown", () => this.setScrolling(false), true);
+    this.root.addEventListener("pointercancel", () => this.setScrolling(true), true);
+    this.root.addEventListener("touchend", () => this.dropTooltip(), true);
+  }
+
+  setScrolling(scrolling) {
+    this.scrolling = scrolling;
+  }
+
+  dropTooltip() {
+    if (this.scrolling) setTimeout(() => Plotly.Fx.unhover(this.plot));
+  }
+
+  resize() {
+    if (!this.plot.layout || !this.root.clientWidth) return;
+    this.fit();
+    Plotly.Plots.resize(this.plot);
   }
 
   /** A figure that needs more width than there is gets it, and is shrunk as a whole. */
@@ -48,10 +62,14 @@ export class Chart {
     if (!first) return;
     this.downloads.append(...downloadButtons(name, () => figurePicture(plot, themeOf(root))));
     if (events.includes("click")) {
-      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => this.scrolling || this.report("click", { x, y, customdata }));
+      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => {
+        if (!this.scrolling) this.report("click", { x, y, customdata });
+      });
     }
     if (events.includes("lasso")) {
-      plot.on("plotly_selected", (event) => event?.lassoPoints && this.report("lasso", event.points.map((point) => point.customdata)));
+      plot.on("plotly_selected", (event) => {
+        if (event?.lassoPoints) this.report("lasso", event.points.map((point) => point.customdata));
+      });
     }
   }
 

@@ -19,21 +19,24 @@ export function newMap(parent) {
   return made;
 }
 
-export function showMap(shown, data) {
+export function showMap(mountedMap, data) {
   if (ownerOf(data) !== ownerOf(page)) outbox = new Outbox(post, onReply); // The server has started afresh.
-  [map, page] = [shown, data];
+  map = mountedMap;
+  page = data;
   const applied = outbox.appliedIn(data);
   const isBehind = data.workspace === map.workspace && applied < outbox.applied;
   const state = isBehind ? map.state : outbox.settingsAfter(data);
   const address = new URL(`../../ask/${data.token}`, import.meta.url);
-  const ask = askOver(address, map.closing.signal, (problem) => shown.panel.showProblem(problem));
+  const ask = askOver(address, map.closing.signal, (problem) => mountedMap.panel.showProblem(problem));
   map.show({ token: data.token, workspace: data.workspace, state, pad: data.pad, applied }, ask);
 }
 
 async function post(message) {
   const response = await fetch(new URL(`../../edit/${page.session}`, import.meta.url), { method: "POST", body: JSON.stringify(message) });
   // An edit that was refused would be refused again. Any other failure passes, as the page gets a new session.
-  if ([400, 413, 500].includes(response.status)) return { ...page, applied: { [message.sender]: message.edits.at(-1).number }, problem: await response.text() };
+  if ([400, 413, 500].includes(response.status)) {
+    return { ...page, applied: { [message.sender]: message.edits.at(-1).number }, problem: await response.text() };
+  }
   return response.ok ? response.json() : null;
 }
 

@@ -16,14 +16,18 @@ export function watchPage() {
 function rerunOnReconnection() {
   const app = document.querySelector('[data-testid="stApp"]');
   const name = "data-test-connection-state";
-  new MutationObserver(() => app.getAttribute(name) === "CONNECTED" && reruns.page()).observe(app, { attributeFilter: [name] });
+  const observer = new MutationObserver(() => {
+    if (app.getAttribute(name) === "CONNECTED") reruns.page();
+  });
+  observer.observe(app, { attributeFilter: [name] });
 }
 
 /** Streamlit adds an entry whenever the address changes. Only another page or another lesson deserves one. */
 function keepSettingsOutOfHistory() {
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
-    const [from, to] = [new URL(location.href), new URL(address, location.href)];
+    const from = new URL(location.href);
+    const to = new URL(address, location.href);
     const lesson = from.searchParams.get("lesson");
     const leaves = from.pathname !== to.pathname || (lesson !== null && lesson !== to.searchParams.get("lesson"));
     if (leaves) push(state, title, address);
