@@ -1,20 +1,20 @@
 /** The live map. It shows and edits k, the selection and the zoom; distances, ties and votes all come from Python. */
 
 import { Curve } from "./curve.js";
-import { say, themeOf } from "./dom.js";
+import { Details } from "./details.js";
+import { themeOf } from "./dom.js";
 import { downloadButtons, figurePicture, mapPicture } from "./download.js";
+import { drawFrame } from "./frame.js";
 import { listen } from "./inputs.js";
 import { Links } from "./links.js";
-import { anchor, queryMark, selectionMarks, shapeCorners, voters } from "./marks.js";
+import { anchor, shapeCorners, voters } from "./marks.js";
 import { Pad } from "./pad.js";
 import { Panel } from "./panel.js";
-import { Points, sized } from "./points.js";
+import { Points } from "./points.js";
 import { Regions } from "./regions.js";
 import { build, legend } from "./skeleton.js";
 import { View } from "./view.js";
-import { oneAtATime } from "./wire.js";
 
-const MOST_DETAILS = 200;
 const REST_MILLISECONDS = 350;
 
 // Outlives the map, so that a visit to another page does not move a zoom by its rounding.
@@ -29,7 +29,6 @@ export class NeighborMap {
   /** Set by the host. Takes an edit to Python, and returns its number. @type {(edit: object) => number} */
   send = () => 0;
   hovered = null;
-  details = new Map();
   dirty = new Set();
   closing = new AbortController();
 
@@ -41,7 +40,7 @@ export class NeighborMap {
     this.pad = new Pad(this);
     this.panel = new Panel(part);
     this.curve = new Curve(part, (k) => this.setK(k), () => this.report());
-    this.fetchDetail = oneAtATime(() => this.askForDetail());
+    this.details = new Details(this);
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
     part.root.onpointerleave = () => this.sendSettings();
@@ -126,8 +125,7 @@ export class NeighborMap {
     this.ask = ask;
     this.drawnWorkspace = this.workspace;
     this.hovered = null;
-    this.details = new Map();
-    this.queryDetail = null;
+    this.details.clear();
     if (this.links?.graph.token !== scene.graph.token) this.links = new Links(scene);
     part.slider.max = scene.maxK;
     part.k.max = scene.maxK;
@@ -176,14 +174,8 @@ export class NeighborMap {
     return row === null ? { at: this.query } : { row };
   }
 
-  /** The focus's detail. A dragged query keeps its last one until the next comes. */
-  get detail() {
-    const { row } = this.focus;
-    return row === undefined ? this.queryDetail : this.details.get(row);
-  }
-
   queryPixel() {
-    return this.query && view.toPixel(anchor(this.scene, { at: this.query }, this.queryDetail?.rows && this.queryDetail, this.k));
+    return this.query && view.toPixel(anchor(this.scene, { at: this.query }, this.details.ofQuery?.rows && this.details.ofQuery, this.k));
   }
 
   setK(k) {
@@ -241,7 +233,8 @@ export class NeighborMap {
   }
 
   zoomToNeighbors() {
-    const { scene, detail, k } = this;
+    const { scene, k } = this;
+    const detail = this.details.current;
     if (!detail?.rows) return;
     const { end, last } = voters(detail, k);
     const centre = anchor(scene, this.focus, detail, k);
@@ -252,83 +245,17 @@ export class NeighborMap {
     this.moveView(() => view.fit(low, high, 0.7));
   }
 
-  async askForDetail() {
-    const { scene, focus } = this;
-    if (this.hasDetail()) return;
-    const detail = await this.ask({ ask: "detail", ...focus }).catch((error) => ({ problem: error.message, position: focus.at }));
-    if (scene !== this.scene) return;
-    if (focus.row === undefined) this.queryDetail = detail;
-    else this.details.set(focus.row, detail);
-    if (this.details.size > MOST_DETAILS) this.details.delete(this.details.keys().next().value);
-    this.redraw();
-  }
-
-  hasDetail() {
-    const { focus, detail } = this;
-    if (!this.scene.drawn.length) return true;
-    return Boolean(detail) && (focus.row !== undefined || `${detail.position}` === `${focus.at}`);
-  }
-
   /** Draw at the next frame: the highlights and the panel always, and the slower layers that are named. */
   redraw(...layers) {
     if (!this.scene || this.closing.signal.aborted) return;
     if (!this.dirty.size) requestAnimationFrame(() => this.draw());
     for (const layer of ["marks", ...layers]) this.dirty.add(layer);
-    if (!this.hasDetail()) this.fetchDetail();
+    if (!this.details.isAnswered) this.details.fetch();
   }
 
   draw() {
-    const { part, scene, theme, dirty, k } = this;
+    const layers = this.dirty;
     this.dirty = new Set();
-    if (!dirty.size || this.closing.signal.aborted) return;
-    if (dirty.has("points")) this.points.draw(view, theme);
-    if (dirty.has("curve")) this.curve.draw(scene.curve, theme);
-    if (dirty.has("ground")) this.drawGround();
-    this.drawSelection();
-    this.curve.mark(k);
-    part.slider.value = k;
-    if (document.activeElement !== part.k) part.k.value = k;
-    part.links.checked = this.state.links;
-    Object.assign(part.root.dataset, { k, linked: this.links.complete, answered: this.hasDetail() });
-  }
-
-  drawGround() {
-    const { part, scene, theme, k } = this;
-    this.regions.paint(part.regions, view, k);
-    part.ground.hidden = !this.state.links && !scene.plotsTarget;
-    const context = part.ground.hidden ? null : sized(part.ground, view.size);
-    this.regions.paintFit(context, view, k, theme);
-    const lines = this.state.links ? this.links.paint(context, view, k, theme) : 0;
-    const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
-    const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
-    say(part.notes, this.refusal || this.pad.hint || notes.join(" ") || hint);
-    part.ground.dataset.lines = lines;
-  }
-
-  drawSelection() {
-    const { part, theme, focus, k } = this;
-    const strokes = this.pad.marks(view, theme);
-    if (!this.scene.drawn.length) {
-      part.place.hidden = true;
-      part.name.textContent = "";
-      part.marks.replaceChildren(...strokes);
-      return this.panel.showProblem("The sketch is empty. Click or drag on the map to add points.");
-    }
-    const detail = this.detail?.rows && this.detail;
-    const onRow = focus.row !== undefined;
-    const marks = selectionMarks(view, theme, focus, detail || (onRow && this.links.of(focus.row)), detail, k);
-    if (onRow && this.query) marks.unshift(queryMark(view, theme, this.queryPixel()));
-    part.marks.replaceChildren(...marks, ...strokes);
-    if (detail) this.panel.show(detail, k);
-    else if (this.detail) {
-      this.panel.showProblem(this.detail.problem);
-      this.details.delete(focus.row); // So that the next hover asks again.
-    }
-    if (!this.detail) return;
-    part.place.hidden = onRow;
-    if (onRow) return;
-    [part.x, part.y].forEach((input, i) => {
-      if (document.activeElement !== input) input.value = focus.at[i];
-    });
+    if (layers.size && !this.closing.signal.aborted) drawFrame(this, layers);
   }
 }
