@@ -1,13 +1,22 @@
 /** Asks for the neighbours and vote of whatever has the map's focus, and remembers the latest answers. */
 
-import { oneAtATime } from "./wire.js";
+import { oneAtATime, problemOf } from "./wire.js";
+
+/** @import { NeighborMap } from "./map.js" */
+/** @import { Detail, Failure } from "./messages.js" */
 
 const MOST_ROWS = 200;
 
+/** @param {Detail | Failure | null | undefined} answer */
+export const unlessFailed = (answer) => (answer?.rows ? answer : null);
+
 export class Details {
+  /** @type {Map<number, Detail | Failure>} */
   ofRows = new Map();
+  /** @type {Detail | Failure | null} */
   ofQuery = null;
 
+  /** @param {NeighborMap} map */
   constructor(map) {
     this.map = map;
     this.fetch = oneAtATime(() => this.fetchCurrent());
@@ -31,7 +40,8 @@ export class Details {
   async fetchCurrent() {
     const { scene, focus, ask } = this.map;
     if (this.isAnswered) return;
-    const detail = await ask({ ask: "detail", ...focus }).catch((error) => ({ problem: error.message, position: focus.at }));
+    /** @type {Detail | Failure} */
+    const detail = await ask({ ask: "detail", ...focus }).catch((error) => ({ problem: problemOf(error), position: focus.at }));
     if (scene !== this.map.scene) return;
     if (focus.row === undefined) this.ofQuery = detail;
     else this.ofRows.set(focus.row, detail);
@@ -40,6 +50,7 @@ export class Details {
     this.map.redraw();
   }
 
+  /** @param {number} row */
   forget(row) {
     this.ofRows.delete(row);
   }

@@ -1,14 +1,22 @@
 /** Pictures to take away, as SVG or as PNG. */
 
 import { html, marker, svg } from "./dom.js";
+import { present } from "./present.js";
 import { boxOf } from "./regions.js";
 import { legendStyles, rampColours } from "./skeleton.js";
 import { MARGIN } from "./view.js";
 
+/** @import { Attributes, Theme } from "./dom.js" */
+/** @import { NeighborMap } from "./map.js" */
+/** @import { Scene } from "./messages.js" */
+
 const PNG_SCALE = 2;
 const LINE = 22;
 
-/** @param {() => Promise<SVGSVGElement>} picture */
+/**
+ * @param {string} name
+ * @param {() => Promise<SVGSVGElement>} picture
+ */
 export function downloadButtons(name, picture) {
   return ["png", "svg"].map((format) => {
     const label = `Download the ${name.replaceAll("_", " ")} as ${format.toUpperCase()}`;
@@ -23,39 +31,58 @@ export function downloadButtons(name, picture) {
   });
 }
 
+/** @param {Blob} drawing */
 async function toPng(drawing) {
   const image = html("img", { src: URL.createObjectURL(drawing) });
   await image.decode();
   const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  present(canvas.getContext("2d")).drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }
 
+/** @param {HTMLElement} plot */
 async function plotlySvg(plot) {
   const text = await Plotly.toImage(plot, { format: "svg", width: null, height: null, imageDataOnly: true });
   return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 }
 
+/**
+ * @param {Theme} theme
+ * @param {number} width
+ * @param {number} height
+ * @param {...Node} parts
+ */
 function onPaper(theme, width, height, ...parts) {
   const paper = svg("rect", { width, height, fill: theme.paper });
   return svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": theme.font }, paper, ...parts);
 }
 
+/**
+ * @param {HTMLElement} plot
+ * @param {Theme} theme
+ */
 export async function figurePicture(plot, theme) {
   const figure = await plotlySvg(plot);
-  return onPaper(theme, figure.getAttribute("width"), figure.getAttribute("height"), figure);
+  return onPaper(theme, Number(figure.getAttribute("width")), Number(figure.getAttribute("height")), figure);
 }
 
-/** The map with its regions, highlights, legend and vote. */
+/**
+ * The map with its regions, highlights, legend and vote.
+ * @param {NeighborMap} map
+ */
 export async function mapPicture({ part, view, scene, theme, regions, k }) {
   const [width, height] = view.size;
   const area = { x: MARGIN.l, y: MARGIN.t, width, height };
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Attributes} [box]
+   */
   const raster = (canvas, box = { width, height }) => svg("image", { ...box, href: canvas.toDataURL(), preserveAspectRatio: "none" });
   const under = svg("svg", area);
-  if (!part.regions.hidden) under.append(raster(part.regions, boxOf(regions.painted, view)));
+  if (!part.regions.hidden) under.append(raster(part.regions, boxOf(present(regions.painted), view)));
   if (!part.ground.hidden) under.append(raster(part.ground));
-  const over = svg("svg", area, raster(part.dots), ...part.marks.cloneNode(true).children);
+  const over = svg("svg", area, raster(part.dots), ...Array.from(part.marks.children, (mark) => mark.cloneNode(true)));
   const headings = [scene.title ?? "", `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`];
   const heading = svg("g", {}, ...headings.map((words, line) => text(theme, MARGIN.l, line, words)));
   const { items, lines } = legendPicture(scene, theme, width);
@@ -64,13 +91,26 @@ export async function mapPicture({ part, view, scene, theme, regions, k }) {
   return onPaper(theme, width + MARGIN.l + MARGIN.r, headerHeight + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
 }
 
+/**
+ * @param {Theme} theme
+ * @param {number} x
+ * @param {number} line
+ * @param {string} words
+ */
 const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fill: theme.ink, "font-size": 14 }, words);
 
+/**
+ * @param {Scene} scene
+ * @param {Theme} theme
+ * @param {number} width
+ */
 function legendPicture(scene, theme, width) {
-  const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `14px ${theme.font}` });
+  const ruler = Object.assign(present(new OffscreenCanvas(1, 1).getContext("2d")), { font: `14px ${theme.font}` });
+  /** @type {SVGElement[]} */
   const items = [];
   let x = MARGIN.l;
   let line = 2;
+  /** @type {(words: string, gap: number) => void} */
   const write = (words, gap) => {
     items.push(text(theme, x, line, words));
     x += 1.15 * ruler.measureText(words).width + gap;

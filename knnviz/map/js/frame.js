@@ -1,9 +1,18 @@
 /** One frame of the map: the layers that have changed, the highlights, the panel and the controls. */
 
+import { unlessFailed } from "./details.js";
 import { say } from "./dom.js";
 import { queryMark, selectionMarks } from "./marks.js";
 import { sized } from "./points.js";
 
+/** @import { NeighborMap } from "./map.js" */
+
+/** @typedef {"points" | "curve" | "ground" | "marks"} Layer */
+
+/**
+ * @param {NeighborMap} map
+ * @param {Set<Layer>} layers
+ */
 export function drawFrame(map, layers) {
   const { part, view, scene, theme, k } = map;
   if (layers.has("points")) map.points.draw(view, theme);
@@ -11,25 +20,27 @@ export function drawFrame(map, layers) {
   if (layers.has("ground")) drawGround(map);
   drawSelection(map);
   map.curve.mark(k);
-  part.slider.value = k;
-  if (document.activeElement !== part.k) part.k.value = k;
+  part.slider.value = `${k}`;
+  if (document.activeElement !== part.k) part.k.value = `${k}`;
   part.links.checked = map.state.links;
   Object.assign(part.root.dataset, { k, linked: map.links.complete, answered: map.details.isAnswered });
 }
 
+/** @param {NeighborMap} map */
 function drawGround(map) {
   const { part, view, scene, theme, k } = map;
   map.regions.paint(part.regions, view, k);
   part.ground.hidden = !map.state.links && !scene.plotsTarget;
   const context = part.ground.hidden ? null : sized(part.ground, view.size);
-  map.regions.paintFit(context, view, k, theme);
-  const lines = map.state.links ? map.links.paint(context, view, k, theme) : 0;
+  if (context) map.regions.paintFit(context, view, k, theme);
+  const lines = context && map.state.links ? map.links.paint(context, view, k, theme) : 0;
   const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
   const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
   say(part.notes, map.refusal || map.pad.hint || notes.join(" ") || hint);
-  part.ground.dataset.lines = lines;
+  part.ground.dataset.lines = `${lines}`;
 }
 
+/** @param {NeighborMap} map */
 function drawSelection(map) {
   const { part, view, details, theme, focus, k } = map;
   const strokes = map.pad.marks(view, theme);
@@ -39,20 +50,24 @@ function drawSelection(map) {
     part.marks.replaceChildren(...strokes);
     return map.panel.showProblem("The sketch is empty. Click or drag on the map to add points.");
   }
-  const detail = details.current?.rows && details.current;
+  const answer = details.current;
+  const detail = unlessFailed(answer);
   const onRow = focus.row !== undefined;
-  const marks = selectionMarks(view, theme, focus, detail || (onRow && map.links.of(focus.row)), detail, k);
-  if (onRow && map.query) marks.unshift(queryMark(view, theme, map.queryPixel()));
+  const list = detail ?? (onRow ? map.links.of(focus.row) : undefined);
+  const marks = selectionMarks(view, theme, focus, list, detail, k);
+  const queryPixel = onRow && map.queryPixel();
+  if (queryPixel) marks.unshift(queryMark(view, theme, queryPixel));
   part.marks.replaceChildren(...marks, ...strokes);
-  if (detail) map.panel.show(detail, k);
-  else if (details.current) {
-    map.panel.showProblem(details.current.problem);
-    details.forget(focus.row); // So that the next hover asks again.
+  if (!answer) return;
+  if (answer.rows) {
+    map.panel.show(answer, k);
+  } else {
+    map.panel.showProblem(answer.problem);
+    if (onRow) return details.forget(focus.row); // So that the next hover asks again.
   }
-  if (!details.current) return;
   part.place.hidden = onRow;
   if (onRow) return;
   [part.x, part.y].forEach((input, i) => {
-    if (document.activeElement !== input) input.value = focus.at[i];
+    if (document.activeElement !== input) input.value = `${focus.at[i]}`;
   });
 }

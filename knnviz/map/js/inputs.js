@@ -2,28 +2,42 @@
 
 import { anchor } from "./marks.js";
 import { draggable, placeIn } from "./pointer.js";
+import { eachAxis } from "./view.js";
+import { problemOf } from "./wire.js";
+
+/** @import { NeighborMap, Selection } from "./map.js" */
+/** @import { Pair } from "./messages.js" */
+/** @import { Gesture } from "./pointer.js" */
 
 const POINT_HIT_RADIUS = { mouse: 7, other: 14 };
 const QUERY_HIT_RADIUS = 14;
 
-/** @param {import("./map.js").NeighborMap} map @param {AbortSignal} signal */
+/**
+ * @param {NeighborMap} map
+ * @param {AbortSignal} signal
+ */
 export function listen(map, signal) {
   listenToPointer(map);
   listenToControls(map);
   document.addEventListener("keydown", (event) => onKey(map, event), { signal });
 }
 
+/** @param {NeighborMap} map */
 function listenToPointer(map) {
   const { surface } = map.part;
+  /** @param {Pair} pixel */
   const onQuery = ([x, y]) => {
     const at = map.queryPixel();
     return map.scene.canQuery && !map.pad.drawing && at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_HIT_RADIUS;
   };
-  const rowAt = (place, event) => map.view.rowAt(place, POINT_HIT_RADIUS[event.pointerType] ?? POINT_HIT_RADIUS.other);
+  /** @type {(place: Pair, event: PointerEvent) => number | null} */
+  const rowAt = (place, event) => map.view.rowAt(place, POINT_HIT_RADIUS[event.pointerType === "mouse" ? "mouse" : "other"]);
+  /** @type {NonNullable<Gesture["pinch"]>} */
   const zoom = (factor, place) => map.moveView((view) => view.zoom(factor, place));
 
   draggable(surface, (start, event) => {
-    if (!map.scene) return null;
+    if (!map.hasScene) return null;
+    /** @type {Gesture["move"]} */
     const pan = (place, previous) => map.moveView((view) => view.pan(place[0] - previous[0], place[1] - previous[1]));
     if (map.pad.drawing) return { pinch: zoom, ...(map.pad.begin(start) ?? { move: pan }) };
     if (onQuery(start)) {
@@ -31,6 +45,7 @@ function listenToPointer(map) {
       const report = () => map.report();
       return { move: (place) => map.select({ query: map.view.toRounded(place) }), end: report, cancel: report, pinch: zoom };
     }
+    /** @type {Gesture["end"]} */
     const end = (_place, moved) => {
       if (moved) return;
       const row = event.shiftKey ? null : rowAt(start, event);
@@ -41,23 +56,25 @@ function listenToPointer(map) {
     return { move: pan, end, pinch: zoom };
   });
   surface.addEventListener("pointermove", (event) => {
-    if (!map.scene || event.buttons) return;
+    if (!map.hasScene || event.buttons) return;
     const place = placeIn(surface, event);
     const row = onQuery(place) ? null : rowAt(place, event);
     surface.style.cursor = onQuery(place) ? "grab" : row === null ? "crosshair" : "pointer";
     map.hover(row);
   });
   surface.onpointerleave = () => {
-    if (map.scene) map.hover(null);
+    if (map.hasScene) map.hover(null);
   };
+  /** @param {WheelEvent} event */
   const onWheel = (event) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    if (map.scene) zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), placeIn(surface, event));
+    if (map.hasScene) zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), placeIn(surface, event));
   };
   surface.addEventListener("wheel", onWheel, { passive: false });
 }
 
+/** @param {NeighborMap} map */
 function listenToControls(map) {
   const { part } = map;
   for (const input of [part.slider, part.k]) {
@@ -66,7 +83,7 @@ function listenToControls(map) {
     };
     input.onchange = () => {
       map.setK(input.valueAsNumber || map.k);
-      input.value = map.k;
+      input.value = `${map.k}`;
       map.report();
     };
   }
@@ -79,6 +96,7 @@ function listenToControls(map) {
   part.reset.onclick = () => map.moveView((view) => view.reset());
   for (const input of [part.x, part.y]) {
     input.onchange = () => {
+      /** @type {Pair} */
       const query = [part.x.valueAsNumber, part.y.valueAsNumber];
       if (query.every(Number.isFinite)) pick(map, { row: null, query });
     };
@@ -89,44 +107,55 @@ function listenToControls(map) {
     try {
       pick(map, await map.ask({ ask: "find", text: part.find.value }));
     } catch (error) {
-      part.find.setCustomValidity(error.message);
+      part.find.setCustomValidity(problemOf(error));
       part.find.reportValidity();
     }
   };
   part.body.onclick = (event) => {
-    const row = event.target.closest("[data-row]")?.dataset.row;
-    if (row !== undefined) pick(map, { row: Number(row) });
+    const row = event.target instanceof Element && event.target.closest("[data-row]")?.getAttribute("data-row");
+    if (row) pick(map, { row: Number(row) });
   };
 }
 
-/** Select something that may be off screen, and bring it on. */
+/**
+ * Select something that may be off screen, and bring it on.
+ * @param {NeighborMap} map
+ * @param {Selection} selection
+ */
 function pick(map, selection) {
   map.select(selection);
   map.reveal();
   map.report();
 }
 
+/**
+ * @param {NeighborMap} map
+ * @param {KeyboardEvent} event
+ */
 function onKey(map, event) {
-  const typing = event.target.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])");
+  const typing = event.target instanceof Element && event.target.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])");
   if (map.pad.settings && !typing && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
     return map.pad.send({ tool: event.shiftKey ? "redo" : "undo" });
   }
-  if (map.scene && map.pad.drawing && event.key === "Enter" && event.target === map.part.surface) {
+  if (map.hasScene && map.pad.drawing && event.key === "Enter" && event.target === map.part.surface) {
     return map.pad.press(map.view.toPixel(anchor(map.scene, map.focus, null, map.k)), map.queryPixel());
   }
   const elsewhere = event.target !== document.body && event.target !== map.part.surface;
-  if (!map.scene?.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!map.hasScene || !map.scene.drawn.length || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   const rowCount = map.scene.style.length;
+  /** @param {number} step */
   const stepK = (step) => () => {
     map.setK(map.k + step);
     map.report();
   };
+  /** @param {number} step */
   const stepRow = (step) => () => {
     // With no row pinned, down goes to the first and up to the last.
     const from = map.pinned ?? (step > 0 ? -1 : 0);
     pick(map, { row: (from + step + rowCount) % rowCount });
   };
-  const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, view.size.map((size) => size / 2)));
+  /** @param {number} factor */
+  const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, eachAxis((i) => view.size[i] / 2)));
   const action = {
     ArrowRight: stepK(1),
     ArrowLeft: stepK(-1),

@@ -1,10 +1,16 @@
 /** Every drawn row's neighbours, fetched in the background so that a hover lights them at once. */
 
+/** @import { Theme } from "./dom.js" */
+/** @import { Ask, LinkList, Scene } from "./messages.js" */
+/** @import { View } from "./view.js" */
+
 const MOST_LINES = 30000;
 
 export class Links {
+  /** @type {LinkList[]} */
   pages = [];
 
+  /** @param {Scene} scene */
   constructor({ graph, drawn, style }) {
     this.graph = graph;
     this.places = new Int32Array(style.length).fill(-1);
@@ -17,7 +23,12 @@ export class Links {
     return this.pages.length === this.graph.pages;
   }
 
-  /** Fetch the missing pages in order, for as long as `wanted()`. */
+  /**
+   * Fetch the missing pages in order, for as long as `wanted()`.
+   * @param {Ask} ask
+   * @param {() => boolean} wanted
+   * @param {() => void} onPage
+   */
   async load(ask, wanted, onPage) {
     while (!this.complete && wanted()) {
       const number = this.pages.length;
@@ -28,15 +39,25 @@ export class Links {
     }
   }
 
-  /** @returns {{rows: Int32Array, tied: Uint8Array} | undefined} */
+  /**
+   * @param {number} row
+   * @returns {LinkList | undefined}
+   */
   of(row) {
     const { k, pageSize } = this.graph;
+    if (k === undefined) return undefined;
     const page = this.pages[Math.floor(this.places[row] / pageSize)];
     const start = (this.places[row] % pageSize) * k;
     return page && { rows: page.rows.subarray(start, start + k), tied: page.tied.subarray(start, start + k) };
   }
 
-  /** Join each row on screen to its k nearest. Returns how many lines that took, or null if too many to read. */
+  /**
+   * Join each row on screen to its k nearest. Returns how many lines that took, or null if too many to read.
+   * @param {CanvasRenderingContext2D} context
+   * @param {View} view
+   * @param {number} k
+   * @param {Theme} theme
+   */
   paint(context, view, k, theme) {
     const rows = view.scene.drawn.filter((row) => view.holds(view.ofRow(row)));
     if (rows.length * k > MOST_LINES) return null;

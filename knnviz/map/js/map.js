@@ -1,7 +1,7 @@
 /** The live map. It shows and edits k, the selection and the zoom; distances, ties and votes all come from Python. */
 
 import { Curve } from "./curve.js";
-import { Details } from "./details.js";
+import { Details, unlessFailed } from "./details.js";
 import { themeOf } from "./dom.js";
 import { downloadButtons, figurePicture, mapPicture } from "./download.js";
 import { drawFrame } from "./frame.js";
@@ -11,9 +11,17 @@ import { anchor, shapeCorners, voters } from "./marks.js";
 import { Pad } from "./pad.js";
 import { Panel } from "./panel.js";
 import { Points } from "./points.js";
+import { present } from "./present.js";
 import { Regions } from "./regions.js";
 import { build, legend } from "./skeleton.js";
-import { View } from "./view.js";
+import { eachAxis, placeOf, View } from "./view.js";
+import { problemOf } from "./wire.js";
+
+/** @import { Theme } from "./dom.js" */
+/** @import { Layer } from "./frame.js" */
+/** @import { Ask, Change, Focus, PadSettings, Pair, Scene, Settings } from "./messages.js" */
+
+/** @typedef {{row?: number | null, query?: Pair}} Selection */
 
 const REST_MILLISECONDS = 350;
 
@@ -22,16 +30,34 @@ const view = new View();
 
 export class NeighborMap {
   view = view;
-  /** The workspace's settings that the map edits. `row` is a row's number; elsewhere here, rows are positions. */
+  /**
+   * The workspace's settings that the map edits. `row` is a row's number; elsewhere here, rows are positions.
+   * @type {Settings}
+   */
   state = { k: 1, row: null, query: null, links: false, zoom: null };
-  /** The edits to those that Python has not yet been sent. */
+  /** The edits to those that Python has not yet been sent. @type {Partial<Settings>} */
   unsent = {};
-  /** Set by the host. Takes an edit to Python, and returns its number. @type {(edit: object) => number} */
+  /** Set by the host. Takes an edit to Python, and returns its number. @type {(change: Change) => number} */
   send = () => 0;
+  /** @type {number | null} */
   hovered = null;
+  /** @type {Set<Layer>} */
   dirty = new Set();
   closing = new AbortController();
+  workspace = "";
+  /** That of the scene last asked for. @type {string | null} */
+  token = null;
+  refusal = "";
+  /** The timer that will send the unsent edits. */
+  reporting = 0;
+  /** @type {Theme} */
+  theme = { ink: "", paper: "", font: "" };
+  /** The scene on screen and what came with it, once there is one. @type {{scene: Scene, ask: Ask, links: Links, workspace: string} | null} */
+  #adopted = null;
+  /** The last search for the pinned row. @type {{scene: Scene, number: number | null, position: number | null} | null} */
+  #pin = null;
 
+  /** @param {Element} parent */
   constructor(parent) {
     const part = build(parent);
     this.part = part;
@@ -50,6 +76,22 @@ export class NeighborMap {
     this.resizing.observe(part.curve);
   }
 
+  get hasScene() {
+    return this.#adopted !== null;
+  }
+
+  get scene() {
+    return present(this.#adopted).scene;
+  }
+
+  get ask() {
+    return present(this.#adopted).ask;
+  }
+
+  get links() {
+    return present(this.#adopted).links;
+  }
+
   close() {
     this.closing.abort();
     this.resizing.disconnect();
@@ -58,8 +100,11 @@ export class NeighborMap {
     this.part.root.remove();
   }
 
-  /** @param {import("./wire.js").Ask} ask */
-  async show({ token, workspace, state, pad, applied }, ask) {
+  /**
+   * @param {{token: string, state: Settings, workspace?: string, pad?: PadSettings | null, applied?: number}} data
+   * @param {Ask} ask
+   */
+  async show({ token, workspace = "", state, pad = null, applied = 0 }, ask) {
     if (workspace !== this.workspace) {
       this.sendSettings();
       this.pad.ghosts = [];
@@ -86,7 +131,7 @@ export class NeighborMap {
     } catch (error) {
       if (token !== this.token) return;
       this.token = null;
-      this.panel.showProblem(error.message);
+      this.panel.showProblem(problemOf(error));
     }
   }
 
@@ -95,7 +140,10 @@ export class NeighborMap {
     return this.token === this.part.root.dataset.token;
   }
 
-  /** Take on the workspace's settings, except those that have been edited since. */
+  /**
+   * Take on the workspace's settings, except those that have been edited since.
+   * @param {Settings} state
+   */
   follow(state) {
     const before = JSON.stringify(this.state);
     this.state = { ...state, ...this.unsent };
@@ -107,33 +155,38 @@ export class NeighborMap {
     this.redraw("ground");
   }
 
-  /** Say why Python refused the last edit, if it did. */
+  /**
+   * Say why Python refused the last edit, if it did.
+   * @param {string} problem
+   */
   showRefusal(problem) {
-    if (problem === (this.refusal ?? "")) return;
+    if (problem === this.refusal) return;
     this.refusal = problem;
     this.redraw("ground");
   }
 
+  /**
+   * @param {Scene} scene
+   * @param {Ask} ask
+   */
   adopt(scene, ask) {
     const { part } = this;
     // A sketch keeps its view, its query and, until new ones come, its regions, so that a stroke moves nothing else.
-    const sketching = Boolean(this.pad.settings) && this.workspace === this.drawnWorkspace;
+    const sketching = Boolean(this.pad.settings) && this.workspace === this.#adopted?.workspace;
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
-    const sameStyles = sketching && scene.hasRegions && scene.styles.length === this.scene.styles.length;
+    const sameStyles = sketching && Boolean(scene.hasRegions) && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    this.scene = scene;
-    this.ask = ask;
-    this.drawnWorkspace = this.workspace;
+    const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token;
+    this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
     this.details.clear();
-    if (this.links?.graph.token !== scene.graph.token) this.links = new Links(scene);
-    part.slider.max = scene.maxK;
-    part.k.max = scene.maxK;
-    part.y.hidden = scene.oneColumn;
+    part.slider.max = `${scene.maxK}`;
+    part.k.max = `${scene.maxK}`;
+    part.y.hidden = Boolean(scene.oneColumn);
     part.x.readOnly = !scene.canQuery;
     part.y.readOnly = !scene.canQuery;
     part.legend.replaceChildren(...legend(scene));
-    part.root.dataset.token = this.token;
+    part.root.dataset.token = present(this.token);
     this.panel.setScene(scene);
     view.resize(part.frame.clientWidth, part.frame.clientHeight);
     view.adopt(scene, this.state.zoom);
@@ -146,7 +199,7 @@ export class NeighborMap {
   resize() {
     const before = `${view.size}`;
     view.resize(this.part.frame.clientWidth, this.part.frame.clientHeight);
-    if (this.scene && `${view.size}` !== before) this.showView();
+    if (this.hasScene && `${view.size}` !== before) this.showView();
     this.redraw("curve");
   }
 
@@ -161,43 +214,51 @@ export class NeighborMap {
   /** The position of the pinned row, or null if none is pinned or a change has left it out. */
   get pinned() {
     const { scene, state } = this;
-    if (this.pin?.scene !== scene || this.pin.number !== state.row) {
-      const position = scene.rowNumbers?.indexOf(state.row) ?? state.row ?? -1;
-      this.pin = { scene, number: state.row, position: position >= 0 && position < scene.style.length ? position : null };
+    if (this.#pin?.scene !== scene || this.#pin.number !== state.row) {
+      const position = state.row === null ? -1 : (scene.rowNumbers?.indexOf(state.row) ?? state.row);
+      this.#pin = { scene, number: state.row, position: position >= 0 && position < scene.style.length ? position : null };
     }
-    return this.pin.position;
+    return this.#pin.position;
   }
 
-  /** @returns {{row: number} | {at: number[]}} the hovered row, or else the pinned one, or else the query */
+  /** The hovered row, or else the pinned one, or else the query. @returns {Focus} */
   get focus() {
-    const row = this.hovered ?? this.pinned ?? (this.query ? null : this.scene.startRow);
-    return row === null ? { at: this.query } : { row };
+    const row = this.hovered ?? this.pinned;
+    if (row !== null) return { row };
+    return this.query ? { at: this.query } : { row: present(this.scene.startRow) };
   }
 
   queryPixel() {
-    return this.query && view.toPixel(anchor(this.scene, { at: this.query }, this.details.ofQuery?.rows && this.details.ofQuery, this.k));
+    if (!this.query) return null;
+    return view.toPixel(anchor(this.scene, { at: this.query }, unlessFailed(this.details.ofQuery), this.k));
   }
 
+  /** @param {number} k */
   setK(k) {
-    if (!this.scene) return;
+    if (!this.hasScene) return;
     this.edit({ k: Math.min(Math.max(Math.round(k), 1), this.scene.maxK) });
     this.redraw("ground");
     this.draw(); // While waiting for the frame, rather than in it.
   }
 
+  /** @param {number | null} row */
   hover(row) {
     if (row === this.hovered) return;
     this.hovered = row;
     this.redraw();
   }
 
-  /** Pin the row at a position, or none; and place the query. @param {{row?: number | null, query?: number[]}} selection */
+  /**
+   * Pin the row at a position, or none; and place the query.
+   * @param {Selection} selection
+   */
   select({ row = null, query }) {
     this.edit({ row: row === null ? null : (this.scene.rowNumbers?.[row] ?? row), ...(query && { query }) });
     this.hovered = null;
     this.redraw();
   }
 
+  /** @param {Partial<Settings>} settings */
   edit(settings) {
     Object.assign(this.state, settings);
     Object.assign(this.unsent, settings);
@@ -215,6 +276,7 @@ export class NeighborMap {
     this.unsent = {};
   }
 
+  /** @param {(view: View) => void} change */
   moveView(change) {
     change(view);
     this.edit({ zoom: view.takeZoom() });
@@ -238,18 +300,22 @@ export class NeighborMap {
     if (!detail?.rows) return;
     const { end, last } = voters(detail, k);
     const centre = anchor(scene, this.focus, detail, k);
-    const places = [centre, ...detail.rows.slice(0, end).map((row) => anchor(scene, { row }))];
-    if (scene.shape?.ball) places.push(...shapeCorners(view, centre, detail.distances[last - 1]));
-    const low = [0, 1].map((i) => Math.min(...places.map((place) => place[i])));
-    const high = [0, 1].map((i) => Math.max(...places.map((place) => place[i])));
+    const places = [centre, ...detail.rows.slice(0, end).map((row) => placeOf(scene, row))];
+    if (scene.shape?.ball) places.push(...shapeCorners(scene.shape.ball, centre, detail.distances[last - 1]));
+    const low = eachAxis((i) => Math.min(...places.map((place) => place[i])));
+    const high = eachAxis((i) => Math.max(...places.map((place) => place[i])));
     this.moveView(() => view.fit(low, high, 0.7));
   }
 
-  /** Draw at the next frame: the highlights and the panel always, and the slower layers that are named. */
+  /**
+   * Draw at the next frame: the highlights and the panel always, and the slower layers that are named.
+   * @param {...Layer} layers
+   */
   redraw(...layers) {
-    if (!this.scene || this.closing.signal.aborted) return;
+    if (!this.hasScene || this.closing.signal.aborted) return;
     if (!this.dirty.size) requestAnimationFrame(() => this.draw());
-    for (const layer of ["marks", ...layers]) this.dirty.add(layer);
+    this.dirty.add("marks");
+    for (const layer of layers) this.dirty.add(layer);
     if (!this.details.isAnswered) this.details.fetch();
   }
 

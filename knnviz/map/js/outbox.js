@@ -1,5 +1,7 @@
 /** Edits on their way to the workspace. Each is sent again until Python says that it was applied. See `edits.py`. */
 
+/** @import { Edit, Message, Reply, Settings, Snapshot } from "./messages.js" */
+
 const RETRY_MILLISECONDS = 500;
 const MOST_IN_A_MESSAGE = 20;
 
@@ -8,19 +10,23 @@ export class Outbox {
   /** The number of the last edit made, and of the last one known to be applied. */
   count = 0;
   applied = 0;
+  /** @type {Edit[]} */
   pending = [];
   sending = false;
 
   /**
-   * @param {(message: object) => Promise<any>} post delivers a message and gives the reply, or fails
-   * @param {(reply: any, edits: any[]) => void} onReply
+   * @param {(message: Message) => Promise<Reply | null>} post delivers a message and gives the reply, or fails
+   * @param {(reply: Reply, edits: Edit[]) => void} onReply
    */
   constructor(post, onReply) {
     this.post = post;
     this.onReply = onReply;
   }
 
-  /** @returns {number} the edit's number */
+  /**
+   * Returns the edit's number.
+   * @param {Omit<Edit, "number">} edit
+   */
   send(edit) {
     this.count++;
     this.pending.push({ ...edit, number: this.count });
@@ -28,12 +34,19 @@ export class Outbox {
     return this.count;
   }
 
-  /** The number of the last of our edits that a snapshot includes. */
+  /**
+   * The number of the last of our edits that a snapshot includes.
+   * @param {Snapshot} snapshot
+   */
   appliedIn(snapshot) {
     return snapshot.applied[this.sender] ?? 0;
   }
 
-  /** The settings that a snapshot will have once the edits still under way are applied. */
+  /**
+   * The settings that a snapshot will have once the edits still under way are applied.
+   * @param {Snapshot} snapshot
+   * @returns {Settings}
+   */
   settingsAfter(snapshot) {
     const later = this.pending.filter(({ number, workspace }) => workspace === snapshot.workspace && number > this.appliedIn(snapshot));
     return Object.assign({}, snapshot.state, ...later.map(({ settings }) => settings));

@@ -1,44 +1,74 @@
 /** The axes and the rows. Plotly draws both, until there are too many rows for SVG. */
 
 import { isOpen, outline } from "./dom.js";
+import { present } from "./present.js";
 import { MARGIN } from "./view.js";
+
+/** @import { Theme } from "./dom.js" */
+/** @import { Pair, Scene } from "./messages.js" */
+/** @import { View } from "./view.js" */
 
 const MOST_IN_SVG = 1000;
 const MOST_AS_SHAPES = 6000;
 const CLEAR = "rgba(0,0,0,0)";
 
+/** @param {number} count */
 export function markerRadius(count) {
   if (count <= 30) return 6.5;
   if (count <= 600) return 4.5;
   return count <= 2000 ? 3.25 : 2.25;
 }
 
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Pair} size
+ * @param {number} [ratio]
+ */
 export function sized(canvas, [width, height], ratio = devicePixelRatio) {
   Object.assign(canvas, { width: width * ratio, height: height * ratio });
-  const context = canvas.getContext("2d");
+  const context = present(canvas.getContext("2d"));
   context.scale(ratio, ratio);
   return context;
 }
 
-/** A colour as one pixel of an ImageData. */
+/**
+ * A colour as one pixel of an ImageData.
+ * @param {string} colour
+ * @param {number} alpha
+ */
 export function packed(colour, alpha) {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   return ((alpha << 24) | (blue << 16) | (green << 8) | red) >>> 0;
 }
 
 export class Points {
+  /** @type {Scene | null} */
+  scene = null;
+  /** @type {Theme | null} */
+  theme = null;
+  /** @type {object[]} */
+  traces = [];
+
+  /**
+   * @param {HTMLElement} plot
+   * @param {HTMLCanvasElement} canvas
+   */
   constructor(plot, canvas) {
     this.plot = plot;
     this.canvas = canvas;
   }
 
-  /** @param {import("./view.js").View} view */
+  /**
+   * @param {View} view
+   * @param {Theme} theme
+   */
   draw(view, theme) {
     const { scene, size } = view;
     if (scene !== this.scene || theme !== this.theme) this.traces = scene.drawn.length <= MOST_IN_SVG ? [trace(scene, theme)] : [];
     this.scene = scene;
     this.theme = theme;
     const [low, high] = view.corners();
+    /** @param {number} i */
     const axis = (i) => ({ ...scene.axes[i], range: [low[i], high[i]], exponentformat: "e" });
     const layout = {
       width: size[0] + MARGIN.l + MARGIN.r,
@@ -61,8 +91,13 @@ export class Points {
   }
 }
 
-/** One trace for all classes, so that none is buried under another. */
+/**
+ * One trace for all classes, so that none is buried under another.
+ * @param {Scene} scene
+ * @param {Theme} theme
+ */
 function trace({ drawn, positions, style, styles }, theme) {
+  /** @param {(row: number) => number | string} value */
   const each = (value) => Array.from(drawn, value);
   const line = { color: theme.paper, width: each((row) => (isOpen(styles[style[row]].symbol) ? 1.5 : 0.6)) };
   return {
@@ -78,6 +113,11 @@ function trace({ drawn, positions, style, styles }, theme) {
   };
 }
 
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Int32Array} rows
+ */
 function paintShapes(context, view, rows) {
   const { style, styles } = view.scene;
   const radius = markerRadius(rows.length);
@@ -94,6 +134,11 @@ function paintShapes(context, view, rows) {
   }
 }
 
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Int32Array} rows
+ */
 function paintDots(context, view, rows) {
   const { positions, style, styles } = view.scene;
   const { width, height } = context.canvas;

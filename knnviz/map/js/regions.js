@@ -1,14 +1,31 @@
 /** Decision regions. Python sends a grid for every k at once, so that scrubbing k asks nothing. */
 
 import { packed } from "./points.js";
+import { present } from "./present.js";
 import { oneAtATime } from "./wire.js";
+
+/** @import { Theme } from "./dom.js" */
+/** @import { NeighborMap } from "./map.js" */
+/** @import { Grid, Scene } from "./messages.js" */
+/** @import { View } from "./view.js" */
 
 const ALPHA = 58;
 
 export class Regions {
+  /** @type {(Grid | undefined)[]} */
   grids = [];
+  /** The scene that the grids belong to. @type {Scene | null} */
+  scene = null;
+  /** Whether the view has changed since grids were last asked for. */
+  stale = false;
+  timer = 0;
+  /** The grid on the canvas, at `k`. @type {Grid | null} */
+  painted = null;
+  k = 0;
+  /** @type {ImageData | null} */
+  image = null;
 
-  /** @param {import("./map.js").NeighborMap} map */
+  /** @param {NeighborMap} map */
   constructor(map) {
     this.map = map;
     this.fetch = oneAtATime(() => this.fetchGrids());
@@ -21,7 +38,10 @@ export class Regions {
     this.timer = setTimeout(this.fetch, delay);
   }
 
-  /** For a new model. */
+  /**
+   * For a new model.
+   * @param {boolean} keepOldGrids
+   */
   restart(keepOldGrids) {
     if (!keepOldGrids) this.grids = [];
     this.refresh(0);
@@ -33,7 +53,7 @@ export class Regions {
     if (!scene.hasRegions) return;
     const [low, high] = view.corners();
     const [width, height] = view.size;
-    const { gridKs } = scene;
+    const gridKs = present(scene.gridKs);
     for (const gridK of k > gridKs[0] ? gridKs.toReversed() : gridKs) {
       const grid = await ask({ ask: "regions", k: gridK, low, high, width, height }).catch(() => null);
       if (!grid || scene !== this.map.scene) return;
@@ -47,20 +67,26 @@ export class Regions {
     }
   }
 
+  /** @param {number} k */
   gridFor(k) {
     return this.grids.find((grid) => grid && k <= grid.k);
   }
 
-  /** Paint a cell a pixel, and leave the stretching to the browser's compositor, which is much quicker at it. */
+  /**
+   * Paint a cell a pixel, and leave the stretching to the browser's compositor, which is much quicker at it.
+   * @param {HTMLCanvasElement} canvas
+   * @param {View} view
+   * @param {number} k
+   */
   paint(canvas, view, k) {
     const grid = this.gridFor(k);
     canvas.hidden = !grid?.styles;
     canvas.dataset.regions = grid ? `${k} ${grid.low} ${grid.high}` : "";
-    if (canvas.hidden) return;
+    if (!grid?.styles) return;
     const { x, y, width, height } = boxOf(grid, view);
     canvas.style.transform = `translate(${x}px, ${y}px) scale(${width / grid.width}, ${height / grid.height})`;
     if (grid === this.painted && k === this.k) return;
-    if (grid !== this.painted) {
+    if (grid !== this.painted || !this.image) {
       Object.assign(canvas, { width: grid.width, height: grid.height });
       this.image = new ImageData(grid.width, grid.height);
     }
@@ -70,10 +96,16 @@ export class Regions {
     const pixels = new Uint32Array(this.image.data.buffer);
     const colours = Uint32Array.from(view.scene.styles, ({ colour }) => packed(colour, view.scene.scale ? 75 : ALPHA));
     for (let i = 0; i < pixels.length; i++) pixels[i] = colours[layer[i]];
-    canvas.getContext("2d").putImageData(this.image, 0, 0);
+    present(canvas.getContext("2d")).putImageData(this.image, 0, 0);
   }
 
-  /** With one feature, a regression's predictions are a line. */
+  /**
+   * With one feature, a regression's predictions are a line.
+   * @param {CanvasRenderingContext2D} context
+   * @param {View} view
+   * @param {number} k
+   * @param {Theme} theme
+   */
   paintFit(context, view, k, theme) {
     const grid = this.gridFor(k);
     if (!grid?.fit) return;
@@ -84,9 +116,17 @@ export class Regions {
   }
 }
 
+/**
+ * @param {Grid} grid
+ * @param {number} k
+ */
 const layerOf = ({ fit, styles, width, height }, k) => (fit ?? styles).subarray((k - 1) * width * height, k * width * height);
 
-/** Where a grid lies, in pixels. */
+/**
+ * Where a grid lies, in pixels.
+ * @param {Grid} grid
+ * @param {View} view
+ */
 export function boxOf(grid, view) {
   const [x, bottom] = view.toPixel(grid.low);
   const [right, y] = view.toPixel(grid.high);

@@ -3,6 +3,8 @@
 import { html, swatch } from "./dom.js";
 import { MARGIN } from "./view.js";
 
+/** @import { Scene, Style } from "./messages.js" */
+
 const MOST_IN_LEGEND = 12;
 const INSET = `inset: ${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
 
@@ -52,22 +54,74 @@ const MARKUP = `
   </div>
 </div>`;
 
-/** @returns {Record<string, any>} the root, and each element by its `data-part` */
+/** @typedef {ReturnType<typeof build>} Parts */
+
+/**
+ * Add the markup to the page. Returns the root, and each element by its `data-part`.
+ * @param {Element} parent
+ */
 export function build(parent) {
   const root = html("div", { class: "kv kv-map" });
   root.innerHTML = MARKUP;
   parent.append(root);
-  return { root, ...Object.fromEntries([...root.querySelectorAll("[data-part]")].map((element) => [element.dataset.part, element])) };
+  /** @type {<E extends Element>(name: string, kind: new () => E) => E} */
+  const part = (name, kind) => {
+    const element = root.querySelector(`[data-part="${name}"]`);
+    if (!(element instanceof kind)) throw new TypeError(`The map's markup has no ${kind.name} named ${name}.`);
+    return element;
+  };
+  return {
+    root,
+    k: part("k", HTMLInputElement),
+    slider: part("slider", HTMLInputElement),
+    links: part("links", HTMLInputElement),
+    near: part("near", HTMLButtonElement),
+    reset: part("reset", HTMLButtonElement),
+    pad: part("pad", HTMLElement),
+    legend: part("legend", HTMLElement),
+    frame: part("frame", HTMLElement),
+    regions: part("regions", HTMLCanvasElement),
+    ground: part("ground", HTMLCanvasElement),
+    plot: part("plot", HTMLElement),
+    surface: part("surface", HTMLElement),
+    dots: part("dots", HTMLCanvasElement),
+    marks: part("marks", SVGSVGElement),
+    notes: part("notes", HTMLElement),
+    downloads: part("downloads", HTMLElement),
+    name: part("name", HTMLElement),
+    place: part("place", HTMLElement),
+    x: part("x", HTMLInputElement),
+    y: part("y", HTMLInputElement),
+    find: part("find", HTMLInputElement),
+    verdict: part("verdict", HTMLElement),
+    bars: part("bars", HTMLElement),
+    details: part("details", HTMLElement),
+    rows: part("rows", HTMLElement),
+    head: part("head", HTMLTableRowElement),
+    body: part("body", HTMLElement),
+    foot: part("foot", HTMLTableRowElement),
+    reading: part("reading", HTMLElement),
+    curveDownloads: part("curveDownloads", HTMLElement),
+    curve: part("curve", HTMLElement),
+    curvePlot: part("curvePlot", HTMLElement),
+    cursor: part("cursor", HTMLElement),
+  };
 }
 
-/** The labelled styles that fit in a legend, and how many do not. */
+/**
+ * The labelled styles that fit in a legend, and how many do not.
+ * @param {Scene} scene
+ */
 export function legendStyles({ styles }) {
-  const classes = styles.filter((style) => style.label !== null && !style.aside);
-  return { listed: [...classes.slice(0, MOST_IN_LEGEND), ...styles.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
+  const labelled = styles.filter(/** @returns {style is Style & {label: string}} */ (style) => style.label !== null);
+  const classes = labelled.filter((style) => !style.aside);
+  return { listed: [...classes.slice(0, MOST_IN_LEGEND), ...labelled.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
 }
 
+/** @param {Scene} scene */
 export const rampColours = ({ styles }) => styles.filter((style) => !style.aside).map((style) => style.colour);
 
+/** @param {Scene} scene */
 export function legend(scene) {
   const { listed, more } = legendStyles(scene);
   const items = listed.map((style) => html("span", { title: style.label }, swatch(style), style.label));

@@ -3,7 +3,17 @@
 import { html, themeOf } from "../../map/js/dom.js";
 import { downloadButtons, figurePicture } from "../../map/js/download.js";
 
+/** @import { ChartData, Trigger } from "../../map/js/messages.js" */
+
 export class Chart {
+  /** @type {Trigger} */
+  report = () => {};
+  /** What was last drawn, as text. */
+  drawing = "";
+  leastWidth = 1;
+  scrolling = false;
+
+  /** @param {HTMLElement} parent */
   constructor(parent) {
     this.plot = html("div", { class: "kv-layer", role: "img" });
     this.downloads = html("span", { class: "kv-downloads" });
@@ -17,6 +27,7 @@ export class Chart {
     this.root.addEventListener("touchend", () => this.dropTooltip(), true);
   }
 
+  /** @param {boolean} scrolling */
   setScrolling(scrolling) {
     this.scrolling = scrolling;
   }
@@ -26,7 +37,7 @@ export class Chart {
   }
 
   resize() {
-    if (!this.plot.layout || !this.root.clientWidth) return;
+    if (!("layout" in this.plot) || !this.root.clientWidth) return;
     this.fit();
     Plotly.Plots.resize(this.plot);
   }
@@ -38,6 +49,10 @@ export class Chart {
     Object.assign(this.plot.style, { width: size, height: size, transform: scale < 1 ? `scale(${scale})` : "" });
   }
 
+  /**
+   * @param {ChartData} chart
+   * @param {Trigger} report
+   */
   async show({ name, figure, description, height, leastWidth, events }, report) {
     const { plot, root } = this;
     const theme = themeOf(root);
@@ -58,16 +73,16 @@ export class Chart {
       trace.textfont = { color: theme.ink, ...trace.textfont };
     }
     if (events.includes("lasso")) layout.dragmode = "lasso";
-    await Plotly.react(plot, data, layout, { displayModeBar: false });
+    const drawn = await Plotly.react(plot, data, layout, { displayModeBar: false });
     if (!first) return;
     this.downloads.append(...downloadButtons(name, () => figurePicture(plot, themeOf(root))));
     if (events.includes("click")) {
-      plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => {
+      drawn.on("plotly_click", ({ points: [{ x, y, customdata }] }) => {
         if (!this.scrolling) this.report("click", { x, y, customdata });
       });
     }
     if (events.includes("lasso")) {
-      plot.on("plotly_selected", (event) => {
+      drawn.on("plotly_selected", (event) => {
         if (event?.lassoPoints) this.report("lasso", event.points.map((point) => point.customdata));
       });
     }

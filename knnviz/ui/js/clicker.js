@@ -5,6 +5,8 @@
 
 import { html } from "../../map/js/dom.js";
 
+/** @import { ClickerData } from "../../map/js/messages.js" */
+
 const BUTTONS = [
   { label: "Back", key: "PageUp", arrow: "ArrowLeft", title: "Or Page Up, as a clicker sends." },
   { label: "Next", key: "PageDown", arrow: "ArrowRight", title: "Or Page Down." },
@@ -23,7 +25,7 @@ export class Clicker {
     document.addEventListener("keydown", (event) => this.onKey(event), { capture: true, signal: this.closing.signal });
   }
 
-  /** @param {{slider: string}} data the key of the slider */
+  /** @param {ClickerData} data */
   show({ slider }) {
     this.slider = slider;
   }

@@ -5,20 +5,30 @@ import { Outbox } from "../../map/js/outbox.js";
 import { askOver } from "../../map/js/wire.js";
 import { reruns } from "./page.js";
 
+/** @import { Edit, MapData, Message, Reply, Snapshot } from "../../map/js/messages.js" */
+
 // These outlive a map, so that edits still arrive after its page has been left.
+/** @type {Outbox} */
 let outbox;
-/** What Python last sent with the page. */
+/** What Python last sent with the page. @type {MapData} */
 let page;
+/** @type {NeighborMap} */
 let map;
 
+/** @param {Snapshot | undefined} snapshot */
 const ownerOf = (snapshot) => snapshot?.workspace.split(".")[0];
 
+/** @param {HTMLElement} parent */
 export function newMap(parent) {
   const made = new NeighborMap(parent);
   made.send = (edit) => outbox.send({ ...edit, workspace: made.workspace });
   return made;
 }
 
+/**
+ * @param {NeighborMap} mountedMap
+ * @param {MapData} data
+ */
 export function showMap(mountedMap, data) {
   if (ownerOf(data) !== ownerOf(page)) outbox = new Outbox(post, onReply); // The server has started afresh.
   map = mountedMap;
@@ -31,15 +41,23 @@ export function showMap(mountedMap, data) {
   map.show({ token: data.token, workspace: data.workspace, state, pad: data.pad, applied }, ask);
 }
 
+/**
+ * @param {Message} message
+ * @returns {Promise<Reply | null>}
+ */
 async function post(message) {
   const response = await fetch(new URL(`../../edit/${page.session}`, import.meta.url), { method: "POST", body: JSON.stringify(message) });
   // An edit that was refused would be refused again. Any other failure passes, as the page gets a new session.
   if ([400, 413, 500].includes(response.status)) {
-    return { ...page, applied: { [message.sender]: message.edits.at(-1).number }, problem: await response.text() };
+    return { ...page, applied: { [message.sender]: message.edits.at(-1)?.number }, problem: await response.text() };
   }
   return response.ok ? response.json() : null;
 }
 
+/**
+ * @param {Reply} reply
+ * @param {Edit[]} edits
+ */
 function onReply(reply, edits) {
   const isNews = outbox.appliedIn(reply) > outbox.appliedIn(page);
   if (isNews && reply.workspace === map.workspace) map.follow(outbox.settingsAfter(reply));

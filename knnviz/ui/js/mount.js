@@ -5,16 +5,25 @@ import { Clicker } from "./clicker.js";
 import { showMap, newMap } from "./live_map.js";
 import { reruns, watchPage } from "./page.js";
 
-const mounted = new WeakMap();
-let libraries;
+/** @import { NeighborMap } from "../../map/js/map.js" */
+/** @import { Component } from "../../map/js/messages.js" */
 
+/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker>} */
+const mounted = new WeakMap();
+/** @type {Promise<unknown> | null} */
+let libraries = null;
+
+/**
+ * @param {"script" | "link"} tag
+ * @param {{src: URL} | {rel: string, href: URL}} attributes
+ */
 function load(tag, attributes) {
   return new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement(tag), attributes, { onload, onerror }));
   });
 }
 
-/** @param {{parentElement: HTMLElement, data: any, setTriggerValue: (name: string, value: unknown) => void}} component */
+/** @param {Component} component */
 export async function mount({ parentElement, data, setTriggerValue }) {
   if (data.kind === "rerun") {
     reruns[data.part] = () => setTriggerValue("rerun", Date.now());
@@ -30,14 +39,24 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   });
   parentElement.querySelector(".kv-message")?.remove();
   if (data.kind === "rerun" || !parentElement.isConnected) return;
-  if (!mounted.has(parentElement)) {
-    mounted.set(parentElement, data.kind === "map" ? newMap(parentElement) : new { chart: Chart, clicker: Clicker }[data.kind](parentElement));
-  }
-  if (data.kind === "map") showMap(mounted.get(parentElement), data);
-  else mounted.get(parentElement).show(data, setTriggerValue);
+  if (data.kind === "map") showMap(heldBy(parentElement, newMap), data);
+  else if (data.kind === "chart") heldBy(parentElement, (parent) => new Chart(parent)).show(data, setTriggerValue);
+  else heldBy(parentElement, (parent) => new Clicker(parent)).show(data);
 }
 
+/** @param {Component} component */
 export function unmount({ parentElement }) {
   mounted.get(parentElement)?.close();
   mounted.delete(parentElement);
+}
+
+/**
+ * What an element holds, which is made on its first mount. An element never changes its kind.
+ * @template {NeighborMap | Chart | Clicker} Held
+ * @param {HTMLElement} parent
+ * @param {(parent: HTMLElement) => Held} make
+ */
+function heldBy(parent, make) {
+  if (!mounted.has(parent)) mounted.set(parent, make(parent));
+  return /** @type {Held} */ (mounted.get(parent));
 }

@@ -1,5 +1,7 @@
 /** What Streamlit's page needs besides: to run again when asked or reconnected, and a history of pages only. */
 
+import { present } from "../../map/js/present.js";
+
 /** Each makes Streamlit run again: the whole page, or only the part that writes the address. */
 export const reruns = { page: () => {}, address: () => {} };
 
@@ -14,7 +16,7 @@ export function watchPage() {
 
 /** After a long outage the server has a new session, in which no button works until the page has run. */
 function rerunOnReconnection() {
-  const app = document.querySelector('[data-testid="stApp"]');
+  const app = present(document.querySelector('[data-testid="stApp"]'));
   const name = "data-test-connection-state";
   const observer = new MutationObserver(() => {
     if (app.getAttribute(name) === "CONNECTED") reruns.page();
@@ -27,7 +29,7 @@ function keepSettingsOutOfHistory() {
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
     const from = new URL(location.href);
-    const to = new URL(address, location.href);
+    const to = new URL(address ?? "", location.href);
     const lesson = from.searchParams.get("lesson");
     const leaves = from.pathname !== to.pathname || (lesson !== null && lesson !== to.searchParams.get("lesson"));
     if (leaves) push(state, title, address);
