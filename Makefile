@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := .ci/node_modules/.bin
 
-.PHONY: run test test-quick check bench
+.PHONY: run test test-quick check check-js bench
 
 run: .venv/to-run
 	$(BIN)/knnviz $(ARGS)
@@ -18,6 +19,11 @@ check: .venv/to-check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The only target that needs Node.
+check-js: .ci/node_modules/to-check
+	$(NODE_BIN)/eslint --config .ci/eslint.config.js --max-warnings 0 knnviz
+	$(NODE_BIN)/tsc --project .ci
+
 # BLAS picks its own kernel, for the peers and for knnviz alike.
 bench: .venv/to-bench
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ARGS)
@@ -33,4 +39,8 @@ bench: .venv/to-bench
 
 .venv/to-check .venv/to-bench: .venv/to-%: .venv/to-test
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+.ci/node_modules/to-check: .ci/package.json .ci/package-lock.json
+	cd .ci && npm ci
 	touch $@
