@@ -32,7 +32,7 @@ export class Curve {
       onPick(Math.min(Math.max(k, 1), present(this.curve).readings.length));
     };
     draggable(part.curve, (start, { pointerType }) => {
-      if (!present(this.curve).figure) return null;
+      if (!this.curve?.figure) return null;
       const finger = pointerType === "touch"; // It may only mean to scroll.
       if (!finger) pick(start[0]);
       /** @param {Pair} place */

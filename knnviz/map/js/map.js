@@ -13,7 +13,7 @@ import { Panel } from "./panel.js";
 import { Points } from "./points.js";
 import { present } from "./present.js";
 import { Regions } from "./regions.js";
-import { build, legend } from "./skeleton.js";
+import { build, legend, sceneControls } from "./skeleton.js";
 import { eachAxis, placeOf, View } from "./view.js";
 import { problemOf } from "./wire.js";
 
@@ -71,6 +71,7 @@ export class NeighborMap {
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
     part.root.onpointerleave = () => this.sendSettings();
     listen(this, this.closing.signal);
+        for (const control of sceneControls(part)) control.inert = true;
     this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(part.frame);
     this.resizing.observe(part.curve);
@@ -180,6 +181,7 @@ export class NeighborMap {
     this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
     this.details.clear();
+    for (const control of sceneControls(part)) control.inert = false;
     part.slider.max = `${scene.maxK}`;
     part.k.max = `${scene.maxK}`;
     part.y.hidden = Boolean(scene.oneColumn);

@@ -109,6 +109,14 @@ export function build(parent) {
 }
 
 /**
+ * The controls that have nothing to act on until the first scene arrives.
+ * @param {Parts} part
+ */
+export function sceneControls(part) {
+  return [part.k, part.slider, part.near, part.reset, part.place, part.find, part.curve, part.downloads, part.curveDownloads];
+}
+
+/**
  * The labelled styles that fit in a legend, and how many do not.
  * @param {Scene} scene
  */
