@@ -7,6 +7,7 @@ import numpy as np
 
 from knnviz.data.changes import (
     Change,
+    Changes,
     DropColumn,
     DropDuplicates,
     Exclude,
@@ -38,8 +39,18 @@ class Description:
     rows: str = ""  # the rows that the sentence only counts
 
 
-def describe(change: Change, table: Table, data: Dataset) -> Description:
-    """What a change does. `data` is the table with its columns interpreted and all its rows."""
+def describe(changes: Changes, table: Table, data: Dataset) -> list[Description]:
+    """What each change does. `data` is the table with its columns interpreted and all its rows."""
+    descriptions, is_left = [], np.ones(len(data.table), bool)
+    for change in changes:
+        removed = is_left & removed_rows(data.table, change)
+        descriptions.append(_describe(change, table, data, removed))
+        is_left &= ~removed
+    return descriptions
+
+
+def _describe(change: Change, table: Table, data: Dataset, removed: np.ndarray) -> Description:
+    """`removed` marks the rows that this change takes out, and no earlier one did."""
     match change:
         case SetTarget(None):
             return Description("Chose to have no target.")
@@ -60,9 +71,8 @@ def describe(change: Change, table: Table, data: Dataset) -> Description:
             start = f"Treated {listed(codes)} as missing in {quoted(column)}, in "
             return _about_rows(start, data.table.index[marked].tolist(), data)
         case KeepValues() | KeepRange():
-            removed = data.table.index[removed_rows(data.table, change)].tolist()
             start = f"Kept only rows where {quoted(change.column)} is {_condition(change)}, leaving out "
-            return _about_rows(start, removed, data)
+            return _about_rows(start, data.table.index[removed].tolist(), data)
         case DropDuplicates(rows):
             return _about_rows("Kept one of each group of duplicates, leaving out ", rows, data)
         case Exclude(rows):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knnviz.data.categories import match_categories
 from knnviz.data.changes import (
     Cell,
     Change,
@@ -79,6 +80,14 @@ def edit_table(data: Dataset, changes: Changes) -> Dataset:
     for change in changes:
         if isinstance(change, Relabel):
             table[change.column] = _relabelled(_column(table, change.column), change)
+    if (
+        data.task == "classification"
+        and holds_numbers(table[data.target])
+        and (table[data.target] % 1 > 0).any()
+    ):
+        raise InputError(
+            f"A new label in {quoted(data.target)} is a fraction, which is no class. Undo that label first."
+        )
     removed = np.zeros(len(table), bool)
     for change in changes:
         removed |= removed_rows(table, change)
@@ -112,15 +121,19 @@ def removed_rows(table: pd.DataFrame, change: Change) -> np.ndarray:
 
 
 def as_values(column: pd.Series, cells: Sequence[Cell]) -> list[Any]:
-    """Cells in the type that the column has now, which may have changed since they were chosen."""
+    """Cells as the column now holds them: its type or its spelling may have changed since they were chosen."""
     if not holds_numbers(column):
-        return [exact_text(cell) for cell in cells] if column.dtype == "str" else list(cells)
+        known, distinct = column.dropna().unique().tolist(), list(dict.fromkeys(cells))
+        matches = dict(zip(distinct, match_categories(distinct, known), strict=True))
+        unknown = exact_text if column.dtype == "str" else lambda cell: cell
+        return [known[matches[cell]] if matches[cell] >= 0 else unknown(cell) for cell in cells]
     try:
-        return [float(cell) if isinstance(cell, str) else cell for cell in cells]
+        numbers = [float(cell) if isinstance(cell, str) else cell for cell in cells]
     except ValueError:
         raise InputError(
             f"A filter or a new label uses text in {quoted(column.name)}, so it must stay a category."
         ) from None
+    return [int(number) if abs(number) < 2**53 and number % 1 == 0 else number for number in numbers]
 
 
 def _relabelled(column: pd.Series, change: Relabel) -> pd.Series:

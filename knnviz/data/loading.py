@@ -125,7 +125,7 @@ def _saved_table(file: File) -> Dataset:
     columns_of = cache(lambda source, changes: interpret_columns(table_of(source), changes))
     source, changes = restore(read_archive(file), table_of, columns_of)
     data = columns_of(source, changes)
-    sentences = [describe(change, table_of(source), data).sentence for change in changes]
+    sentences = [description.sentence for description in describe(changes, table_of(source), data)]
     return replace(edit_table(data, changes), repairs=data.repairs + sentences)
 
 

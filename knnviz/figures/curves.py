@@ -61,17 +61,18 @@ def choice_figure(
     dots = {"mode": "markers", "marker": {"size": 6}, "hoverinfo": "skip"}
     figure = error_figure(curve, train_error, inverse)
     figure.add_trace(line(x[good], curve.error[good], "About as good", theme.COLOURS[2]) | dots)
-    name = f"Baseline {format_error(curve.baseline, curve.scoring)}"
+    baseline = (uncleaned or curve).baseline
+    name = f"Baseline {format_error(baseline, curve.scoring)}"
     top = (curve.error + curve.std_error).max()
     if uncleaned is not None:
         figure.add_trace(
             line(x[: len(uncleaned.k)], uncleaned.error, "Rows as they came", theme.COLOURS[3], "dashdot", 2)
         )
         top = max(top, uncleaned.error.max())
-    if 0 < 2 * top < curve.baseline:  # Making room for it would flatten the curve.
+    if 0 < 2 * top < baseline:  # Making room for it would flatten the curve.
         name += " (above)"
         figure.update_yaxes(range=[0, 1.15 * max(top, train_error.max())])
-    figure.add_trace(line(x, np.full(len(x), curve.baseline), name, theme.COLOURS[1], "dash", 1.5))
+    figure.add_trace(line(x, np.full(len(x), baseline), name, theme.COLOURS[1], "dash", 1.5))
     chosen = {"type": "line", "x0": x[k - 1], "x1": x[k - 1], "yref": "paper", "y0": 0, "y1": 1}
     return figure.update_layout(
         shapes=[chosen | {"line": {"color": theme.GREY, "width": 2}}], dragmode=False, hoverdistance=-1

@@ -36,6 +36,7 @@ def show(name: str) -> None:
     st.session_state.page = name
     has_data = name != "learn"  # The lessons bring their own.
     state.begin(has_data=has_data)
+    state.note_what_is_drawn()
     if has_data:
         with st.sidebar:
             sidebar.render()

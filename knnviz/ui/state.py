@@ -84,7 +84,21 @@ def update(**values: Any) -> None:
     edit(lambda workspace: workspace.with_settings(**values))
 
 
+def note_what_is_drawn() -> None:
+    st.session_state.drawn_from = None if session().is_lost else _reading_id()
+
+
+def _reading_id() -> int | None:
+    source = workspace().source
+    return hash(source) if isinstance(source, TableFile | Generated) else None
+
+
 def make(change: Change) -> None:
+    """Unless another window has since read the file another way, in which the same numbers name other rows."""
+    if not session().is_lost and st.session_state.get("drawn_from") != _reading_id():
+        return tell(
+            "That change was not made, because the table has since been read again. Here it is.", failed=True
+        )
     edit(lambda workspace: workspace.with_change(change))
 
 

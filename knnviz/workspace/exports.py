@@ -14,7 +14,7 @@ from knnviz.workspace.scene import Scene
 
 
 def described_changes(scene: Scene) -> list[Description]:
-    return [describe(change, scene.table, scene.all_rows) for change in scene.workspace.changes]
+    return describe(scene.workspace.changes, scene.table, scene.all_rows)
 
 
 def cleaned_table(scene: Scene) -> bytes:

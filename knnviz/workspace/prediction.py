@@ -42,8 +42,9 @@ def typed_row(scene: Scene) -> pd.DataFrame:
     cells = row_values(typical_row(model.preprocessor, scene.features.take(model.rows)))
     cells |= {name: exact_text(cells[name]) for name in choices if cells[name] is not None}
     for name, value in scene.settings.pages.typed_row:
-        is_of_its_kind = value is None or isinstance(value, str) == (name in choices)
-        if name in cells and is_of_its_kind:
+        # A change to the table can leave a typed value without a meaning. It returns if that is undone.
+        fits = value in choices[name] if name in choices else not isinstance(value, str)
+        if name in cells and (fits or value is None):
             cells[name] = value
     return pd.DataFrame([cells]).astype({name: "str" if name in choices else float for name in cells})
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from knnviz.data.changes import Change, Changes, with_missing_codes
+from knnviz.data.changes import Change, Changes, SetTarget, SetTask, with_missing_codes
 from knnviz.data.generators import GENERATORS
 from knnviz.data.sources import BUILT_IN, BuiltIn, File, Generated, Source, TableFile
 from knnviz.workspace.settings import Settings
@@ -58,10 +58,22 @@ class Workspace:
             return self
         return replace(self, changes=(*self.changes, change))
 
-    def without_change(self, position: int = -1) -> "Workspace":
-        """Undo one change, by default the last."""
-        position = len(self.changes) - 1 if position == -1 else position
-        return replace(self, changes=self.changes[:position] + self.changes[position + 1 :])
+    def without_change(self, change: Change) -> "Workspace":
+        """Undo a change, if it is still there. Undoing a target also undoes the task that was chosen for it."""
+        if change not in self.changes:
+            return self
+        position = len(self.changes) - 1 - self.changes[::-1].index(change)
+        later = self.changes[position + 1 :]
+        if isinstance(change, SetTarget):
+            later = tuple(
+                each for each in later if not (isinstance(each, SetTask) and each.column == change.column)
+            )
+        return replace(self, changes=self.changes[:position] + later)
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether it has more than settings."""
+        return bool(self.changes or self.new_rows or self.settings.pages.typed_row)
 
     def with_missing_codes(self, column: str, codes: Collection[str]) -> "Workspace":
         return replace(self, changes=with_missing_codes(self.changes, column, codes))

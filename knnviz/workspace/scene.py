@@ -12,11 +12,11 @@ import pandas as pd
 from knnviz.analysis.default_view import informative_pair
 from knnviz.analysis.validation.scores import scorings_for
 from knnviz.analysis.validation.splits import Plan, Split, TestSplit, split, split_off_test
-from knnviz.data.changes import Changes, Cleaning, ColumnChange, DropColumn, MarkMissing, RowChange
+from knnviz.data.changes import Changes, Cleaning, ColumnChange, DropColumn, RowChange
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.sketch import Sketch
-from knnviz.data.sources import File, Table, TableFile, read_source
+from knnviz.data.sources import File, Table, TableFile, as_reading, read_source
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import minkowski
 from knnviz.engine.model import Model, fit
@@ -186,8 +186,7 @@ class Scene:
         """Made on the rows as they came, so that no change moves a row into or out of the test set."""
         if self.data.target is None or not self.plan.test:
             return None
-        as_read = self.without(MarkMissing, "as read").all_rows
-        return self.stage(_test_split, as_read, self.data.target, replace(self.plan, folds=0, holdout=0))
+        return self.stage(_test_split, self.table, replace(self.plan, folds=0, holdout=0))
 
     @cached_property
     def test_rows(self) -> np.ndarray:
@@ -268,8 +267,9 @@ def _target(data: Dataset, labels: tuple[Any, ...] | None) -> Target | None:
     return encode_target(data.y, data.task, len(data.table)).among(labels)
 
 
-def _test_split(data: Dataset, target: str, plan: Plan) -> TestSplit:
-    return split_off_test(plan, data.table, target)
+def _test_split(table: Table, plan: Plan) -> TestSplit:
+    reading = as_reading(table)
+    return split_off_test(plan, reading.index, None if plan.by is None else reading.column(plan.by).values)
 
 
 def _test_rows(data: Dataset, test_split: TestSplit | None) -> np.ndarray:

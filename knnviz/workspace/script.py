@@ -11,9 +11,9 @@ from knnviz.data.changes import (
     Exclude,
     KeepRange,
     KeepValues,
-    MarkMissing,
     Relabel,
     RowChange,
+    SetTarget,
 )
 from knnviz.data.editing import as_values, load_keywords
 from knnviz.data.sketch import Sketch
@@ -85,27 +85,14 @@ def _imports(scene: Scene) -> list[str]:
     return lines + ([f"from sklearn.model_selection import {', '.join(names)}"] if names else [])
 
 
-def _splits_the_table_as_read(scene: Scene) -> bool:
-    """Whether a missing-value code would otherwise move rows into or out of the test set."""
-    decisive = (scene.data.target, scene.plan.by)
-    changes = scene.workspace.changes
-    return bool(scene.plan.test) and any(
-        isinstance(change, MarkMissing) and change.column in decisive for change in changes
-    )
-
-
 def _rows(scene: Scene) -> list[str]:
     """The training rows in their order, and the test rows."""
     plan, table, lines = scene.plan, "data.table", []
-    if _splits_the_table_as_read(scene):
-        changes = scene.without(MarkMissing, "as read").workspace.changes
-        table = "as_read"
-        lines.append(f"as_read = {_load(replace(scene.workspace, changes=changes))}.table")
-    if plan.by or table == "as_read":
-        needed = [name for name in (scene.data.target, plan.by) if name]
-        lines.append(f"train = {table}[{needed!r}].dropna().index")
-    else:
-        lines.append("train = y.dropna().index")
+    keywords = load_keywords(scene.workspace.changes)
+    if plan.test and plan.by in {**keywords.get("kinds", {}), **keywords.get("missing", {})}:
+        table = "as_read"  # So that no change to the column moves a row into or out of the test set.
+        lines.append(f"as_read = {_load(replace(scene.workspace, changes=(SetTarget(None),)))}.table")
+    lines.append(f"train = {table}[{plan.by!r}].dropna().index" if plan.by else "train = X.index")
     column = f"{table}.loc[train, {plan.by!r}]"
     if plan.scheme == "time" and plan.by:
         is_numeric = plan.by in scene.all_rows.table.select_dtypes("number")
@@ -123,9 +110,10 @@ def _rows(scene: Scene) -> list[str]:
 
 
 def _changes(scene: Scene) -> list[str]:
-    """The changes to rows. They come after the split, so that they move no row into or out of the test set."""
+    """Rows are changed or left out after the split, so that none moves into or out of the test set."""
     changes = scene.changes(RowChange)
-    if not changes and not _splits_the_table_as_read(scene):
+    assert scene.all_rows.y is not None
+    if not changes and not scene.all_rows.y.hasnans:
         return []
     lines = ["", "table = data.table.copy()"]
     for change in changes:

@@ -68,12 +68,21 @@ class OpenWorkspaces:
         self.by_key[key] = workspace
         return key
 
+    def set_aside(self, displaced: Workspace, successor: Workspace) -> None:
+        """Give a workspace that is being replaced an entry of its own, if it holds work that no other does."""
+        others = [successor, *(self.by_key[key] for key in self.own_keys)]
+        if displaced.holds_work and all(_work_in(other) != _work_in(displaced) for other in others):
+            with suppress(InputError):
+                self.add(displaced)
+
     def labels(self) -> dict[str, str]:
         """What can be switched to, by key: a person's own first, and then the examples opened and the rest."""
         labels: dict[str, str] = {}
         for key in self.own_keys:
             source = self.by_key[key].source
             name = source.name if isinstance(source, TableFile) else OPTIONS["data"].get(source.name)
+            if isinstance(source, TableFile) and source.options.sheet:
+                name = f"{name}, {source.options.sheet}"
             label = first = "Your sketch" if isinstance(source, Sketch) else f"Yours: {name}"
             for copy in count(2):
                 if label not in labels.values():
@@ -81,6 +90,10 @@ class OpenWorkspaces:
                 label = f"{first} ({copy})"
             labels[key] = label
         return labels | {name: name for name in EXAMPLES if name in self.by_key} | OPTIONS["data"]
+
+
+def _work_in(workspace: Workspace) -> tuple[object, ...]:
+    return workspace.source, workspace.changes, workspace.new_rows, workspace.settings.pages.typed_row
 
 
 def is_named(key: str) -> bool:
@@ -99,7 +112,7 @@ class Session:
         self.cache = Cache()
         self.token = secrets.token_urlsafe()
         self.key: str | None = None
-        self._latest: Workspace | None = None
+        self._named: dict[str, Workspace] = {}  # as this window left them
 
     @property
     def is_lost(self) -> bool:
@@ -108,9 +121,12 @@ class Session:
 
     @property
     def workspace(self) -> Workspace:
-        if self.key is None or self._latest is None or self.is_lost:
+        if self.key is None or self.is_lost:
             raise InputError("Nothing is open. Choose some data first.")
-        return self._latest if is_named(self.key) else self.workspaces.by_key[self.key]
+        return self._held(self.key)
+
+    def _held(self, key: str) -> Workspace:
+        return self._named.get(key) or self.workspaces.by_key[key]
 
     @property
     def workspace_id(self) -> str:
@@ -126,7 +142,7 @@ class Session:
                 assert self.key is not None
                 self._show(self.key, self._edited(self.workspace, edit))
             elif key := self._key_of(workspace_id):
-                self.workspaces.by_key[key] = self._edited(self.workspaces.by_key[key], edit)
+                self._hold(key, self._edited(self._held(key), edit))
 
     def _edited(self, before: Workspace, edit: Edit) -> Workspace:
         after = edit(before)
@@ -146,8 +162,16 @@ class Session:
         _ = scene.data
 
     def _show(self, key: str, workspace: Workspace) -> None:
-        self.workspaces.by_key[key] = self._latest = workspace
+        self._hold(key, workspace)
         self.workspaces.last_key = self.key = key
+
+    def _hold(self, key: str, workspace: Workspace) -> None:
+        if is_named(key):
+            displaced = self.workspaces.by_key.get(key)
+            if displaced is not None and displaced is not workspace and displaced is not self._named.get(key):
+                self.workspaces.set_aside(displaced, workspace)
+            self._named[key] = workspace
+        self.workspaces.by_key[key] = workspace
 
     def _key_of(self, workspace_id: str | None) -> str | None:
         owner, _, key = (workspace_id or "").partition(".")
@@ -161,15 +185,13 @@ class Session:
         with self.workspaces.lock:
             self.workspaces.unread = None
             if key in self.workspaces.by_key:
-                self._show(key, self.workspaces.by_key[key])
+                self._show(key, self._held(key))
             elif key in OPTIONS["data"]:
                 self._show(key, self._new(public_source(key)))
 
     def show_example(self, name: str) -> None:
         with self.workspaces.lock:
-            earlier = self.workspaces.by_key.get(name)
-            if earlier and earlier.changes:
-                self.workspaces.add(earlier)
+            self._named.pop(name, None)  # So that any work on it is set aside.
             tab = {} if self.is_lost else {"choose_tab": self.workspace.settings.pages.choose_tab}
             self._show(name, EXAMPLES[name].with_settings(**tab))
 
@@ -255,9 +277,6 @@ class Session:
         ]
         with self.workspaces.lock:
             key = keys[0] if keys else workspace.source.name
-            if not keys and key in held and held[key].changes:
-                with suppress(InputError):
-                    self.workspaces.add(held[key])
             self._show(key, held[key] if keys else workspace)
         return notes
 

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from knnviz.data.changes import without_rows
+from knnviz.data.changes import KeepRange, KeepValues, without_rows
+from knnviz.data.editing import removed_rows
 from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 from knnviz.workspace.record import Workspace
@@ -24,9 +25,17 @@ def with_stroke(workspace: Workspace, stroke: Stroke) -> Workspace:
         raise InputError("Only a sketch can be drawn on.")
     places = np.array(stroke.places, float).reshape(-1, 2)
     after = _after(before, stroke, places)
+    if stroke.tool not in ("add", "relabel", "move"):
+        return replace(workspace, source=after)
+    drawn = after.table[after.at(places)]
+    filters = [change for change in workspace.changes if isinstance(change, KeepValues | KeepRange)]
+    if any(removed_rows(drawn, change).any() for change in filters):
+        raise InputError(
+            "A row filter would hide that point. Undo the filter on the Data page, or draw another."
+        )
     # What is drawn now overrules what a change once said about a row of the same number.
-    redrawn = after.table.index[after.at(places)] if stroke.tool in ("add", "relabel") else []
-    return replace(workspace, source=after, changes=without_rows(workspace.changes, set(redrawn)))
+    overruled = set() if stroke.tool == "move" else set(drawn.index)
+    return replace(workspace, source=after, changes=without_rows(workspace.changes, overruled))
 
 
 def _after(sketch: Sketch, stroke: Stroke, places: np.ndarray) -> Sketch:

@@ -151,3 +151,16 @@ def test_scripts_that_do_not_load_are_reported(visit):
     page.route("**/knnviz/plotly.js*", lambda route: route.fulfill(status=404))
     page.goto(page.url.replace("/data", "/"))
     expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+def test_controls_used_before_the_points_arrive_do_no_harm(visit):
+    page, held = visit("data"), []
+    page.route("**/knnviz/ask/*", lambda route: held.append(route))
+    page.goto(page.url.replace("/data", "/"))
+    shown = Explore(page)
+    for name in ("reset", "near", "slider", "curve", "downloads"):
+        box = shown.part(name).bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
+    page.unroute("**/knnviz/ask/*")
+    shown.settled().part("k").fill("7")
+    expect(shown.part("verdict")).to_contain_text("of 7")

@@ -92,4 +92,22 @@ def test_taking_a_code_away_rewrites_the_change_that_added_it():
     ],
 )
 def test_a_change_names_its_rows(change, sentence, rows):
-    assert describe(change, TABLE, interpret_columns(TABLE, (change,))) == Description(sentence, rows)
+    assert describe((change,), TABLE, interpret_columns(TABLE, (change,))) == [Description(sentence, rows)]
+
+
+def test_a_second_filter_counts_only_the_rows_that_it_takes_out():
+    changes = c.KeepValues("kind", ("p",)), c.KeepRange("b", 1)
+    assert describe(changes, TABLE, interpret_columns(TABLE, ()))[1].sentence.endswith("leaving out row 0.")
+
+
+def test_a_filter_follows_a_value_whose_spelling_is_merged():
+    table, changes = (
+        read(b"a,b\nny,1\nNY,2\nNY,3\nLA,4\n", "t", ReadOptions()),
+        (c.KeepValues("a", ("ny",)), c.MergeCase()),
+    )
+    assert edit_table(interpret_columns(table, changes), changes).table.index.tolist() == [0, 1, 2]
+
+
+def test_a_fraction_is_no_class():
+    with pytest.raises(kv.InputError, match="Undo that label first"):
+        changed(c.SetTarget("b"), c.Relabel("b", (0,), (1.5,)))

@@ -15,6 +15,7 @@ from knnviz.data.changes import (
     KeepValues,
     MarkMissing,
     Relabel,
+    SetKind,
     SetTarget,
 )
 from knnviz.workspace import comparison, scoring
@@ -38,13 +39,17 @@ def numbers(scene, positions):
     return set(scene.data.table.index[positions])
 
 
-@pytest.mark.parametrize("change", CHANGES, ids=str)
+@pytest.mark.parametrize("change", [*CHANGES, SetTarget("area"), SetKind("tax", "category")], ids=str)
 @pytest.mark.parametrize(
-    ("scheme", "by"), [("kfold", None), ("group", "street"), ("time", "date"), ("time", "age")]
+    ("scheme", "by"),
+    [("kfold", None), ("group", "street"), ("group", "tax"), ("time", "date"), ("time", "age")],
 )
 def test_no_change_moves_a_row_into_or_out_of_the_test_set(change, scheme, by):
     settings = {"test": 30, "scheme": scheme, "by": by}
-    before, after = scene_of(houses(), **settings), scene_of(houses(), change, **settings)
+    table = houses().assign(
+        area=lambda table: table["area"].mask(table.index % 9 == 0), tax=np.arange(120) % 13
+    )
+    before, after = scene_of(table, **settings), scene_of(table, change, **settings)
     left = set(after.data.y.dropna().index)
     assert numbers(after, after.test_rows) == numbers(before, before.test_rows) & left
     assert numbers(after, after.model.rows) == numbers(before, before.model.rows) & left

@@ -79,6 +79,7 @@ def test_public_data(scene, sample):
             DropDuplicates((7,)),
         ],
         [Relabel("class", (1, 2), ("dear", "cheap")), KeepRange(ODD, 60, 150), DropColumn("street")],
+        [Relabel("class", (1, 2, 3, 11), ("dear",) * 4), MarkMissing("class", ("cheap",))],
         [SetTarget("age"), MarkMissing("age", ("-999",)), Relabel("age", (1,), (40.5,))],
     ],
 )

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import knnviz as kv
-from knnviz.data.changes import DropColumn, Exclude, KeepValues, Relabel, SetKind, SetRole, SetTarget
+from knnviz.data.changes import DropColumn, Exclude, KeepValues, Relabel, SetKind, SetRole, SetTarget, SetTask
 from knnviz.data.io.records import ReadOptions
 from knnviz.data.sketch import blank_sketch
 from knnviz.data.sources import File
-from knnviz.workspace.record import IRIS_SPLIT, Workspace
+from knnviz.workspace.record import IRIS_SPLIT
 from knnviz.workspace.session import WORK, Session
 from knnviz.workspace.sketching import Stroke, with_stroke
 from tests.workspaces import file_of, houses
@@ -117,9 +117,10 @@ def test_a_change_that_cannot_be_made_changes_nothing(worked, changes, cause):
 
 
 def test_any_change_can_be_undone(worked):
-    worked.edit(lambda workspace: workspace.without_change(0))
+    worked.edit(lambda workspace: workspace.without_change(DropColumn("tax")))
     assert ("tax" in worked.scene().data.table, len(worked.scene().data.table)) == (True, 119)
-    worked.edit(Workspace.without_change)
+    for _ in range(2):
+        worked.edit(lambda workspace: workspace.without_change(Exclude((3,))))
     assert worked.scene().data.table.equals(kv.load(file_of(houses()).content).table)
 
 
@@ -184,3 +185,40 @@ def test_a_change_follows_its_point_through_later_strokes():
     assert session.scene().data.y.to_dict() == {2: "A", 4: "B", 5: "C"}
     with pytest.raises(kv.InputError, match="columns are fixed"):
         make(session, DropColumn("x1"))
+
+
+def test_a_second_window_on_a_built_in_set_wipes_no_change():
+    first = window()
+    second = window(beside=first)
+    make(first, Exclude((3,)))
+    make(second, metric="manhattan")
+    first.switch_to("wine")
+    first.switch_to("iris")
+    assert first.workspace.changes == (Exclude((3,)),)
+    for k in (2, 3):
+        make(second, k=k)
+        make(first, k=k)
+    assert [first.workspaces.by_key[key].changes for key in first.workspaces.own_keys] == [(Exclude((3,)),)]
+
+
+def test_an_example_shown_again_sets_aside_the_work_done_on_it():
+    session = window()
+    session.show_example("Classic iris example")
+    make(session, typed_row=(("sepal width (cm)", 9.0),))
+    worked_on = session.workspace
+    session.show_example("Classic iris example")
+    assert (session.workspace, session.workspaces.by_key["1"]) == (IRIS_SPLIT, worked_on)
+
+
+def test_undoing_a_target_undoes_its_task(worked):
+    make(worked, SetTarget("age"), SetTask("regression", "age"))
+    worked.edit(lambda workspace: workspace.without_change(SetTarget("age")))
+    assert (worked.scene().data.target, worked.scene().data.task) == ("class", "classification")
+
+
+def test_a_point_that_a_filter_would_hide_is_refused():
+    session = window()
+    session.start_sketch(blank_sketch().added(np.eye(2), "B"))
+    make(session, KeepValues("class", ("B",)))
+    with pytest.raises(kv.InputError, match="filter would hide"):
+        session.edit(lambda workspace: with_stroke(workspace, Stroke("add", ((0.5, 0.5),), 0)))

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from knnviz.analysis.inspection.report import Report
 from knnviz.data.changes import DropDuplicates, Relabel
+from knnviz.text import rounded
 
 
 def accept_suggestions(report: Report, target: str, rows: Sequence[int]) -> Relabel:
-    return Relabel(target, tuple(rows), tuple(report.suspect_labels.loc[list(rows), "suggested"].tolist()))
+    labels = report.suspect_labels.loc[list(rows), "suggested"].tolist()
+    if report.target is not None and report.target.is_regression:  # With no more digits than were shown.
+        labels = [float(rounded(label).replace(",", "")) for label in labels]
+    return Relabel(target, tuple(rows), tuple(labels))
 
 
 def keep_one_of_each(report: Report) -> DropDuplicates:

@@ -54,10 +54,11 @@ class TestSplit:
         return train[(train >= 0) & usable[train]], test[(test >= 0) & usable[test]]
 
 
-def split_off_test(plan: Plan, table: pd.DataFrame, target: str) -> TestSplit:
-    """A test set takes whole groups, or the latest rows, where the scheme does."""
-    rows = table[[target] if plan.by is None else [target, plan.by]].dropna()
-    numbers, by = rows.index.to_numpy(), None if plan.by is None else rows[plan.by]
+def split_off_test(plan: Plan, rows: pd.Index, by: pd.Series | None) -> TestSplit:
+    """A test set takes whole groups, or the latest rows, where the scheme does. `by` gives those for each row."""
+    numbers = rows.to_numpy()
+    if by is not None:
+        numbers, by = numbers[by.notna()], by.dropna()
     if plan.scheme == "time" and by is not None:
         numbers = numbers[np.argsort(_times(by), kind="stable")]
     groups = _groups(by) if plan.scheme == "group" else None

@@ -12,7 +12,7 @@ def render() -> None:
     words.lead("The server no longer has the work that was open here.")
     words.small(
         "Tables and sketches are kept only in the server's memory, for the browser that opened them. They are gone "
-        "after a restart or a long absence, and a copied address does not carry them."
+        "once they are closed, after a restart or after a long absence, and a copied address does not carry them."
     )
     opening.retry()
     with st.container(width=560):

@@ -1,9 +1,11 @@
 """The list of changes, which Data and Inspect both show."""
 
 from html import escape
+from typing import Any
 
 import streamlit as st
 
+from knnviz.data.changes import Change
 from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.workspace import exports
@@ -27,14 +29,16 @@ def change_list(scene: Scene) -> None:
                 rows = f"<details><summary>Which rows</summary>{escape(description.rows)}</details>"
                 text = f"{position + 1}. {escape(description.sentence)}{rows if description.rows else ''}"
                 st.html(f'<div class="kv-change">{text}</div>', width="stretch")
-                st.button(
-                    "Undo",
-                    key=f"undo_{position}_{hash(change):x}",  # So that a second click finds no button.
-                    on_click=state.edit,
-                    args=[lambda workspace, position=position: workspace.without_change(position)],
-                    help=f"Takes back change {position + 1}, and keeps the others.",
-                    type="tertiary",
-                )
+                help = f"Takes back change {position + 1}, and keeps the others."
+                undo_button(change, f"listed_{position}", help=help, type="tertiary")
+
+
+def undo_button(change: Change, place: str, **options: Any) -> None:
+    def undo() -> None:
+        state.edit(lambda workspace: workspace.without_change(change))
+
+    # The key names the change, so that a second click on the same button takes back no other.
+    st.button("Undo", key=f"undo_{place}_{hash(change):x}", on_click=undo, **options)
 
 
 def download_cleaned(scene: Scene) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from knnviz.data.changes import RowChange
 from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.ui.pages.data import columns, filtering, opening
@@ -28,6 +29,8 @@ def render() -> None:
         columns.goal(scene)
         with st.container(height=255, border=False, gap="xsmall"):
             changes.change_list(scene)
+            if scene.changes(RowChange):
+                words.small("The notes below are about the table before its rows were changed.")
             words.bullets(data.notes or ["Nothing had to be guessed or repaired."])
     dataframe.show(data.table, height=250, row_height=28, alt="The table, with the changes made")
     changes.download_cleaned(scene)

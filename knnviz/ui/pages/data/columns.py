@@ -105,4 +105,4 @@ def _merge_case(on: bool) -> None:
     if on:
         state.make(MergeCase())
     else:
-        state.edit(lambda workspace: workspace.without_change(workspace.changes.index(MergeCase())))
+        state.edit(lambda workspace: workspace.without_change(MergeCase()))

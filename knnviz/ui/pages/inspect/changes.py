@@ -3,19 +3,16 @@
 import streamlit as st
 
 from knnviz.analysis.validation.scores import format_error
-from knnviz.data.describing import describe
 from knnviz.figures.curves import overlay_figure
-from knnviz.ui import state
 from knnviz.ui.widgets import changes, dataframe, words
 from knnviz.ui.widgets.chart import chart
-from knnviz.workspace import comparison
+from knnviz.workspace import comparison, exports
 from knnviz.workspace.inspection import Inspection
-from knnviz.workspace.record import Workspace
 from knnviz.workspace.scene import Scene
 
 _OPTIMISTIC = (
     "An error measured after excluding or relabelling hard rows is optimistic: new data will still hold such "
-    "rows. So each page also gives the error with every held-out row scored as it came."
+    "rows. So Explore and Choose k also give the error with every held-out row scored as it came."
 )
 
 
@@ -23,11 +20,8 @@ def undo(scene: Scene) -> None:
     made = scene.workspace.changes
     with st.container(gap="xsmall", key="undo"):
         if made:
-            help = "Takes back the last change."
-            st.button(
-                "Undo", on_click=state.edit, args=[Workspace.without_change], help=help, width="stretch"
-            )
-            words.small(f"Change {len(made):,}: {describe(made[-1], scene.table, scene.all_rows).sentence}")
+            changes.undo_button(made[-1], "last", help="Takes back the last change.", width="stretch")
+            words.small(f"Change {len(made):,}: {exports.described_changes(scene)[-1].sentence}")
 
 
 def render(inspection: Inspection) -> None:

@@ -1,0 +1,55 @@
+"""Matching values to known categories, however they arrived."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
+
+
+def match_categories(values: Iterable[Any], known: Iterable[Any]) -> np.ndarray:
+    """For each value, the position of the known category that it stands for, or -1. Both must be distinct.
+
+    A value matches as it is; or else as the same number or truth (1, 1.0 and "1"; True and "True"); or else as the
+    same word, whatever its case or closing dot. It is matched in those ways only if just one category fits.
+    """
+    values, known = list(values), list(known)
+    positions = pd.Index(known, dtype=object).get_indexer(pd.Index(values, dtype=object))
+    keys: tuple[Callable[[Any], Hashable], ...] = (_as_number, _as_word)
+    for key in keys:
+        if len(unmatched := np.flatnonzero(positions < 0)):
+            known_keys = [key(category) for category in known]
+            counts = Counter(known_keys)
+            places = {each: i for i, each in enumerate(known_keys) if counts[each] == 1}
+            positions[unmatched] = [places.get(key(values[i]), -1) for i in unmatched]
+    return positions
+
+
+def tidy(text: str) -> str:
+    """Text with plain characters and single spaces, and without a closing dot."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).removesuffix(".") or text
+
+
+def is_genotype(word: str) -> bool:
+    """Whether the case of a word such as `aa` or `a/a bb` carries its meaning."""
+    return re.fullmatch(r"(?:([a-z])/?\1 ?)+", word.casefold()) is not None
+
+
+def _as_number(value: Any) -> Hashable:
+    text = str(value).strip()
+    try:
+        number = _TRUTHS[text.lower()] if text.lower() in _TRUTHS else Decimal(text)
+    except InvalidOperation:
+        return text
+    return number if number.is_finite() and "_" not in text else text
+
+
+def _as_word(value: Any) -> Hashable:
+    word = tidy(str(value))
+    return word if is_genotype(word) else word.casefold()
