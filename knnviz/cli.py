@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from knnviz.errors import InputError
+from knnviz.errors import InputError, ReadError
 
 
 def parser() -> argparse.ArgumentParser:
@@ -28,6 +28,8 @@ def main() -> None:
     if arguments.file is not None:
         try:
             _open_at_start(Path(arguments.file), arguments.target)
+        except ReadError as error:
+            command.exit(2, f"knnviz: {error} To set that, start knnviz without the file, and upload it.\n")
         except InputError as error:
             command.exit(2, f"knnviz: {error}\n")
 

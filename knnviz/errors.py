@@ -22,6 +22,14 @@ class InputError(ValueError):
     """
 
 
+class ReadError(InputError):
+    """A file that cannot be read as it is, but may be once these of its reading options are set."""
+
+    def __init__(self, message: str, *options: str) -> None:
+        super().__init__(message)
+        self.options = options
+
+
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     """Raise unless `value` is one of `choices`."""
     if not (value is None or isinstance(value, str)) or value not in choices:

@@ -47,6 +47,14 @@ def rows_without_direction(X, training, measured, scaling):
     return [row for row in measured if at_origin[row]]
 
 
+def spans_a_simplex(X):
+    """Whether the rows are so few that each has a dimension of its own, which makes them all equally far apart."""
+    if not 2 < len(X) <= X.shape[1] + 1:
+        return False
+    filled = X.fillna(X.median()).fillna(0)
+    return np.linalg.matrix_rank(filled - filled.mean()) == len(X) - 1
+
+
 def preparations(function, X, y):
     """The training rows and the measured rows of each preparation that a function learns."""
     if function == "error_curve":
@@ -60,6 +68,9 @@ def preparations(function, X, y):
 def expected_cause(name, function, X, y, metric, scaling):
     """A pattern for the message, or None where the call must succeed."""
     cause = REFUSED.get(name, {}).get(function)
+    if metric == "mahalanobis" and not cause:
+        pairs = preparations(function, X, y)
+        return "needs more rows" if any(spans_a_simplex(X.iloc[training]) for training, _ in pairs) else None
     if metric != "cosine":
         return cause
     if cause:  # Scaling also moves a lone row to the origin, and either cause may be given.

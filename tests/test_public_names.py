@@ -21,7 +21,7 @@ RESULTS = [Dataset, Neighbors, ErrorCurve, Explanation, Report, Flattery]
 INTERNAL = {
     "KNNClassifier": {"code", "fitted"},
     "KNNRegressor": {"code", "fitted"},
-    "Dataset": {"repairs", "guesses", "having", "measures", "row_names"},
+    "Dataset": {"repairs", "guesses", "having", "measures", "row_names", "origin", "flattened"},
     "Neighbors": {"preprocessor", "training", "queries"},
     "ErrorCurve": {"weights", "validation"},
     "Report": {"row_labels", "positions", "features", "target", "preprocessor"},

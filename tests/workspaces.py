@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 from knnviz.data.sources import File, Generated, TableFile
 from knnviz.workspace.cache import MOST_BYTES, Cache, Store
 from knnviz.workspace.record import Workspace, public_source

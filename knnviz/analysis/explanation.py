@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from knnviz.engine.features import Features, encode_features
+from knnviz.data.dataset import as_pandas
+from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import TIE
 from knnviz.engine.model import Model
@@ -91,7 +92,7 @@ def explain(model: "KNN", row: Any) -> Explanation:
 
     require_estimator(model)
     fitted, k = model.fitted(), int(model.n_neighbors)
-    query = encode_features(_one_row(row), fitted.preprocessor.schema)
+    query = fitted.preprocessor.encode(_one_row(as_pandas(row)))
     if len(query) != 1:
         raise InputError(f"explain takes one row, but got {len(query):,}. Pick one, as in X.iloc[[0]].")
     return explain_query(fitted, query, model.weights, k, model.row_labels_)

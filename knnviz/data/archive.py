@@ -15,7 +15,8 @@ from knnviz.data.dataset import Dataset, Role, Task
 from knnviz.data.generators import GENERATORS
 from knnviz.data.interpretation import Kind, kind_of
 from knnviz.data.io import limits
-from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.io.options import ReadOptions
+from knnviz.data.io.records import Reading
 from knnviz.data.sketch import Sketch, SketchRecord
 from knnviz.data.sources import BUILT_IN, BuiltIn, File, Generated, Source, Table, TableFile
 from knnviz.errors import InputError
@@ -45,7 +46,7 @@ class Archive:
     changes: Changes
     guesses: Guesses
     settings: Mapping[str, Any]  # JSON values, which the workspace interprets
-    new_rows: File | None = None
+    new_rows: TableFile | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class _Manifest:
     changes: list[dict[str, Any]]
     guesses: Guesses
     settings: dict[str, Any]
-    new_rows: str | None
+    new_rows: dict[str, Any] | None
 
 
 def guesses_of(table: Table, data: Dataset) -> Guesses:
@@ -83,7 +84,7 @@ def write_archive(archive: Archive) -> bytes:
         "changes": change_records(archive.changes),
         "guesses": asdict(archive.guesses),
         "settings": dict(archive.settings),
-        "new_rows": archive.new_rows.name if archive.new_rows else None,
+        "new_rows": archive.new_rows and _source_record(archive.new_rows),
     }
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as members:
@@ -91,7 +92,7 @@ def write_archive(archive: Archive) -> bytes:
         if isinstance(archive.source, TableFile):
             members.writestr(_SOURCE, archive.source.file.content)
         if archive.new_rows:
-            members.writestr(_NEW_ROWS, archive.new_rows.content)
+            members.writestr(_NEW_ROWS, archive.new_rows.file.content)
     return saved.getvalue()
 
 
@@ -109,7 +110,9 @@ def read_archive(file: File) -> Archive:
             _require_known_format(record["format"])
             manifest = msgspec.convert(record, _Manifest)
             source = _source_from_record(manifest.source, members)
-            new_rows = None if manifest.new_rows is None else File(manifest.new_rows, members.read(_NEW_ROWS))
+            new_rows = (
+                _file_from_record(manifest.new_rows, members.read(_NEW_ROWS)) if manifest.new_rows else None
+            )
         changes = changes_from_records(manifest.changes)
     except InputError:
         raise
@@ -183,8 +186,7 @@ def _source_record(source: Source) -> dict[str, Any]:
 def _source_from_record(record: dict[str, Any], members: zipfile.ZipFile) -> Source:
     kind = record["type"]
     if kind == "file":
-        file = File(msgspec.convert(record["name"], str), members.read(_SOURCE))
-        return TableFile(file, msgspec.convert(record["options"], ReadOptions))
+        return _file_from_record(record, members.read(_SOURCE))
     if kind == "sketch":
         return Sketch.from_record(msgspec.convert(record, SketchRecord))
     if kind == "built_in" and record["name"] in BUILT_IN:
@@ -192,3 +194,8 @@ def _source_from_record(record: dict[str, Any], members: zipfile.ZipFile) -> Sou
     if kind == "generated" and record["name"] in GENERATORS:
         return msgspec.convert(record, Generated)
     raise ValueError(kind)
+
+
+def _file_from_record(record: dict[str, Any], content: bytes) -> TableFile:
+    file = File(msgspec.convert(record["name"], str), content)
+    return TableFile(file, msgspec.convert(record["options"], ReadOptions))

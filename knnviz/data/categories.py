@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knnviz.text import counted, exact_text, listed, quoted
+
 _TRUTHS = {"true": Decimal(1), "false": Decimal(0)}
 
 
@@ -31,9 +33,36 @@ def match_categories(values: Iterable[Any], known: Iterable[Any]) -> np.ndarray:
     return positions
 
 
+def match_names(wanted: Iterable[Any], given: Iterable[Any]) -> dict[Any, Any]:
+    """For each wanted column that is there, its given name: the same, or else the only one in another case."""
+    wanted, given = list(wanted), list(given)
+    exact = set(wanted) & set(given)
+    spare: dict[str, list[Any]] = {}
+    for name in given:
+        if name not in exact:
+            spare.setdefault(" ".join(str(name).split()).casefold(), []).append(name)
+    folded = {name: " ".join(str(name).split()).casefold() for name in wanted if name not in exact}
+    rivals = Counter(folded.values())
+    alike = {
+        name: spare[key][0] for name, key in folded.items() if rivals[key] == len(spare.get(key, ())) == 1
+    }
+    return {name: name for name in exact} | alike
+
+
+def describe_unseen(cells: pd.Series, *, is_target: bool = False) -> str:
+    """A sentence about the cells of a column whose categories are not among the training rows."""
+    values = [exact_text(value) for value in cells.astype(object).value_counts().index]
+    has = f"{counted(len(cells), 'row')} {'has' if len(cells) == 1 else 'have'}"
+    what = "a label that training never saw, so it is never predicted"
+    if not is_target:
+        what = "a category that training never saw, so it matches no neighbour"
+    return f"In {quoted(cells.name)}, {has} {what}: {listed(values)}."
+
+
 def tidy(text: str) -> str:
-    """Text with plain characters and single spaces, and without a closing dot."""
-    return " ".join(unicodedata.normalize("NFKC", text).split()).removesuffix(".") or text
+    """Text with plain characters and single spaces, and without a closing dot or a whole number's `.0`."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).split())
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", plain).removesuffix(".") or text
 
 
 def is_genotype(word: str) -> bool:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from knnviz.data.dataset import Role, Task
 from knnviz.data.interpretation import Kind
+from knnviz.data.io.records import Column
 
 Cell: TypeAlias = str | int | float
 
@@ -42,6 +43,14 @@ class MarkMissing:
 
     column: str
     codes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MarkNotMissing:
+    """Marks such as NA that are values in this column."""
+
+    column: str
+    marks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,9 @@ class Relabel:
 
 
 # These say how columns are interpreted, as the keywords of `load` do.
-ColumnChange: TypeAlias = SetTarget | SetTask | SetRole | SetKind | MarkMissing | MergeCase | DropColumn
+ColumnChange: TypeAlias = (
+    SetTarget | SetTask | SetRole | SetKind | MarkMissing | MarkNotMissing | MergeCase | DropColumn
+)
 RowChange: TypeAlias = KeepValues | KeepRange | DropDuplicates | Exclude | Relabel
 Change: TypeAlias = ColumnChange | RowChange
 Changes: TypeAlias = tuple[Change, ...]
@@ -107,6 +118,7 @@ CHANGE_NAMES: dict[type[Change], str] = {
     SetRole: "role",
     SetKind: "kind",
     MarkMissing: "missing",
+    MarkNotMissing: "not_missing",
     MergeCase: "merge_case",
     DropColumn: "drop_column",
     KeepValues: "keep_values",
@@ -122,16 +134,33 @@ def missing_codes(changes: Changes, column: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(code for mark in marks for code in mark.codes))
 
 
-def with_missing_codes(changes: Changes, column: str, codes: Collection[str]) -> Changes:
-    """The changes, such that exactly these codes count as missing in a column."""
+def missing_values(changes: Changes, column: Column) -> tuple[str, ...]:
+    """The codes that were added to a column and, among text, the marks such as NA that were taken as missing."""
+    changed = (
+        change for change in changes if isinstance(change, MarkNotMissing) and change.column == column.name
+    )
+    values = {mark for change in changed for mark in change.marks}
+    found = [] if column.numeric else [mark for mark in column.marks if mark not in values]
+    return tuple(dict.fromkeys([*found, *missing_codes(changes, column.name)]))
+
+
+def with_missing_values(changes: Changes, column: Column, wanted: Collection[str]) -> Changes:
+    """The changes, such that `missing_values` gives exactly these."""
     revised: list[Change] = []
     for change in changes:
-        if not (isinstance(change, MarkMissing) and change.column == column):
+        if isinstance(change, MarkMissing) and change.column == column.name:
+            codes = tuple(code for code in change.codes if code in wanted)
+            revised += [replace(change, codes=codes)] if codes else []
+        elif isinstance(change, MarkNotMissing) and change.column == column.name:
+            marks = tuple(mark for mark in change.marks if mark not in wanted)
+            revised += [replace(change, marks=marks)] if marks else []
+        else:
             revised.append(change)
-        elif remaining := tuple(code for code in change.codes if code in codes):
-            revised.append(MarkMissing(column, remaining))
-    if added := tuple(code for code in dict.fromkeys(codes) if code not in missing_codes(changes, column)):
-        revised.append(MarkMissing(column, added))
+    now = missing_values(tuple(revised), column)
+    if added := tuple(code for code in dict.fromkeys(wanted) if code not in now):
+        revised.append(MarkMissing(column.name, added))
+    if removed := tuple(mark for mark in now if mark not in wanted):
+        revised.append(MarkNotMissing(column.name, removed))
     return tuple(revised)
 
 

@@ -1,11 +1,16 @@
 """A table together with what each of its columns is for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knnviz.data.io.options import ReadOptions
 
 Role = Literal["feature", "target", "identifier", "ignored"]
 Task = Literal["classification", "regression"]
@@ -14,6 +19,37 @@ Task = Literal["classification", "regression"]
 def holds_numbers(column: pd.Series) -> bool:
     """Whether a column is measured on a scale. Any other feature is a category."""
     return column.dtype.kind in "iuf"
+
+
+def holds_vectors(column: pd.Series) -> bool:
+    """Whether each cell is a list of numbers, all of one length."""
+    return isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_fixed_size_list(column.dtype.pyarrow_dtype)
+
+
+def as_pandas(table: Any) -> Any:
+    """A polars, Arrow or other such table as a DataFrame, with decimals as floats. Anything else stays as it is."""
+    if (
+        not isinstance(table, pd.DataFrame)
+        and hasattr(table, "__arrow_c_stream__")
+        and hasattr(table, "columns")
+    ):
+        table = pa.table(table).to_pandas()
+    if isinstance(table, pd.DataFrame):
+        for i, dtype in enumerate(table.dtypes):
+            if isinstance(dtype, pd.ArrowDtype) and pa.types.is_decimal(dtype.pyarrow_dtype):
+                table = table.copy(deep=False)
+                table.isetitem(i, table.iloc[:, i].to_numpy(float, na_value=np.nan))
+    return table
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a table was read, so that new rows can be read alike."""
+
+    options: ReadOptions = field(default_factory=ReadOptions)
+    columns: tuple[str, ...] = ()  # all that it had, in order
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the codes that were asked for
+    units: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,11 +68,13 @@ class Dataset:
     task : {"classification", "regression"} or None
         None without a target.
     X : DataFrame of shape (n_rows, n_features)
-        The features.
+        The features. A column of vectors gives a numeric column for each place, as in ``embedding[0]``.
     y : Series of shape (n_rows,), or None
         The target.
     target, identifier : str or None
         The names of the target and of the column that names the rows.
+    target_candidates : tuple of str
+        Where the target was guessed on weak evidence, the likeliest columns, best first. Otherwise empty.
     notes : list of str
         Each repair, change and guess, in a sentence.
 
@@ -54,6 +92,8 @@ class Dataset:
     task: Task | None = None
     repairs: list[str] = field(default_factory=list)  # what was done to the cells
     guesses: list[str] = field(default_factory=list)  # why the roles and the task are as they are
+    target_candidates: tuple[str, ...] = ()
+    origin: Origin = field(default_factory=Origin)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -79,7 +119,21 @@ class Dataset:
 
     @property
     def X(self) -> pd.DataFrame:
-        return self.table[self.having("feature")]
+        flat = self.flattened()
+        return flat.table[flat.having("feature")]
+
+    def flattened(self) -> "Dataset":
+        """With a numeric column for each place of a feature that holds vectors."""
+        table, roles = self.table, dict(self.roles)
+        for name in [name for name, dtype in table.dtypes.items() if isinstance(dtype, pd.ArrowDtype)]:
+            if roles[name] == "feature" and holds_vectors(table[name]):
+                vectors, at = pa.array(table[name]), table.columns.get_loc(name)
+                numbers = np.full((len(table), vectors.type.list_size), np.nan)
+                numbers[table[name].notna()] = np.reshape(pc.list_flatten(vectors), (-1, numbers.shape[1]))
+                places = pd.DataFrame(numbers, table.index, [f"{name}[{i}]" for i in range(numbers.shape[1])])
+                table = pd.concat([table.iloc[:, :at], places, table.iloc[:, at + 1 :]], axis=1)
+                roles |= dict.fromkeys(places.columns, roles.pop(name))
+        return self if table is self.table else replace(self, table=table, roles=roles)
 
     @property
     def y(self) -> pd.Series | None:

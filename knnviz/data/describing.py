@@ -14,6 +14,7 @@ from knnviz.data.changes import (
     KeepRange,
     KeepValues,
     MarkMissing,
+    MarkNotMissing,
     MergeCase,
     Relabel,
     SetKind,
@@ -70,6 +71,8 @@ def _describe(change: Change, table: Table, data: Dataset, removed: np.ndarray) 
             marked = marked_cells(as_reading(table).column(column), codes)
             start = f"Treated {listed(codes)} as missing in {quoted(column)}, in "
             return _about_rows(start, data.table.index[marked].tolist(), data)
+        case MarkNotMissing(column, marks):
+            return Description(f"Treated {listed(marks)} as a value in {quoted(column)}, not as missing.")
         case KeepValues() | KeepRange():
             start = f"Kept only rows where {quoted(change.column)} is {_condition(change)}, leaving out "
             return _about_rows(start, data.table.index[removed].tolist(), data)

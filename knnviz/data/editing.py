@@ -18,6 +18,7 @@ from knnviz.data.changes import (
     KeepRange,
     KeepValues,
     MarkMissing,
+    MarkNotMissing,
     MergeCase,
     Relabel,
     SetKind,
@@ -35,7 +36,7 @@ from knnviz.text import exact_text, quoted
 
 def load_keywords(changes: Changes) -> dict[str, Any]:
     """The changes to columns, as keywords of `load`. A later change overrules an earlier one."""
-    keywords: dict[str, Any] = {"roles": {}, "kinds": {}, "missing": {}}
+    keywords: dict[str, Any] = {"roles": {}, "kinds": {}, "missing": {}, "not_missing": {}}
     task: SetTask | None = None
     for change in changes:
         if isinstance(change, DropColumn):
@@ -59,6 +60,8 @@ def load_keywords(changes: Changes) -> dict[str, Any]:
                     task = None
             case MarkMissing(column):
                 keywords["missing"][column] = list(missing_codes(changes, column))
+            case MarkNotMissing(column, marks):
+                keywords["not_missing"].setdefault(column, []).extend(marks)
             case MergeCase():
                 keywords["merge_case"] = True
     if task:

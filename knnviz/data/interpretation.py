@@ -1,17 +1,24 @@
 """From a Reading and the user's choices to a Dataset. Nothing is parsed again."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import EllipsisType
 from typing import Literal, get_args
 
 import pandas as pd
 
-from knnviz.data.dataset import Dataset, Role, Task, holds_numbers
-from knnviz.data.io.columns import as_category, as_number, with_more_gaps
+from knnviz.data.dataset import Dataset, Origin, Role, Task, holds_numbers, holds_vectors
+from knnviz.data.io.columns import (
+    as_category,
+    as_number,
+    with_leading_zeros,
+    with_marks_as_values,
+    with_more_missing,
+)
 from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.io.records import Column, Reading
 from knnviz.data.roles import COUNTER, exclusion
-from knnviz.data.targets import guess_target, guess_task, names_answer
+from knnviz.data.targets import TargetGuess, guess_target, guess_task, names_answer
 from knnviz.errors import InputError, require_choice
 from knnviz.text import counted, listed, quoted
 
@@ -30,6 +37,7 @@ def interpret(
     roles: Mapping[str, Role] | None = None,
     kinds: Mapping[str, Kind] | None = None,
     missing: Mapping[str, Sequence[object]] | None = None,
+    not_missing: Mapping[str, Sequence[object]] | None = None,
     merge_case: bool = False,
 ) -> Dataset:
     """Give each column a kind and a role: the ones asked for, and a guess for the rest."""
@@ -38,29 +46,49 @@ def interpret(
     chosen = _with_target(_checked("roles", roles, get_args(Role), reading), target, reading)
     decimal = reading.options.decimal or "."
     columns = {column.name: column for column in reading.columns}
-    gaps: list[str] = []
-    for asked, marks in _checked_marks(missing).items():
+    for asked, marks in _checked_marks("not_missing", not_missing).items():
         name = _column_name(asked, reading)
-        columns[name] = with_more_gaps(columns[name], marks, decimal, gaps)
+        columns[name] = with_marks_as_values(columns[name], marks)
+    marked: list[str] = []
+    codes = {
+        _column_name(asked, reading): marks for asked, marks in _checked_marks("missing", missing).items()
+    }
+    for name, marks in codes.items():
+        columns[name] = with_more_missing(columns[name], marks, decimal, marked)
     columns = {
         name: _of_kind(column, kinds.get(name), decimal, merge_case) for name, column in columns.items()
     }
     notes: list[str] = []
-    final = _roles(reading, columns, chosen, target is GUESS, notes)
+    final, candidates = _roles(reading, columns, chosen, target is GUESS, notes)
+    for name, role in final.items():
+        if role == "identifier" and name not in kinds:
+            columns[name] = with_leading_zeros(columns[name])
     name = next((name for name in columns if final[name] == "target"), "")
     if name:
         known = (
             reading.task if reading.roles and reading.roles[name] == "target" and name not in kinds else None
         )
-        columns[name], task = _with_task(columns[name], task or known, decimal, notes)
+        columns[name], task = _with_task(columns[name], task or known, len(columns) - 1, decimal, notes)
     _fit_width(columns, final, chosen, notes)
     table = pd.DataFrame({name: column.values for name, column in columns.items()}).set_axis(reading.index)
-    repairs = [*reading.layout_notes, *(note for column in columns.values() for note in column.notes), *gaps]
-    return Dataset(reading.name, table, final, task if name else None, repairs, notes)
+    repairs = [
+        *reading.layout_notes,
+        *(note for column in columns.values() for note in column.notes),
+        *marked,
+    ]
+    origin = _origin(reading, columns, codes)
+    return Dataset(reading.name, table, final, task if name else None, repairs, notes, candidates, origin)
+
+
+def _origin(reading: Reading, columns: _Columns, codes: Mapping[str, Sequence[object]]) -> Origin:
+    earlier = reading.origin or Origin(reading.options, tuple(columns))
+    missing = {name: (*earlier.missing.get(name, ()), *map(str, marks)) for name, marks in codes.items()}
+    units = {name: column.unit for name, column in columns.items() if column.unit}
+    return replace(earlier, missing={**earlier.missing, **missing}, units={**earlier.units, **units})
 
 
 def kind_of(column: pd.Series) -> Kind:
-    return "number" if holds_numbers(column) else "category"
+    return "number" if holds_numbers(column) or holds_vectors(column) else "category"
 
 
 def _column_name(asked: object, reading: Reading) -> str:
@@ -78,13 +106,15 @@ def _checked(what: str, given: Mapping | None, choices: tuple[str, ...], reading
     return {_column_name(name, reading): choice for name, choice in (given or {}).items()}
 
 
-def _checked_marks(missing: Mapping[str, Sequence[object]] | None) -> Mapping[str, Sequence[object]]:
+def _checked_marks(
+    what: str, missing: Mapping[str, Sequence[object]] | None
+) -> Mapping[str, Sequence[object]]:
     lists = isinstance(missing, Mapping) and all(
         isinstance(marks, list | tuple) for marks in missing.values()
     )
     if missing is not None and not lists:
         raise InputError(
-            f"missing is {missing!r}. Give a dict from column names to lists, like {{'age': [-999]}}."
+            f"{what} is {missing!r}. Give a dict from column names to lists, like {{'age': [-999]}}."
         )
     return missing or {}
 
@@ -103,37 +133,49 @@ def _with_target(roles: dict[str, Role], target: Target, reading: Reading) -> di
 
 
 def _of_kind(column: Column, kind: Kind | None, decimal: str, merge_case: bool) -> Column:
-    if kind == "number" or (kind is None and column.numeric):
+    if kind == "number" or (kind is None and (column.numeric or column.width)):
         return as_number(column, decimal)
     return as_category(column, merge_case)
 
 
 def _roles(
     reading: Reading, columns: _Columns, chosen: dict[str, Role], guess: bool, notes: list[str]
-) -> dict[str, Role]:
+) -> tuple[dict[str, Role], tuple[str, ...]]:
+    """The roles and, if the target is a guess on weak evidence, the likeliest columns for it."""
     guess = guess and "target" not in chosen.values()
     if reading.roles is not None:
         demoted: dict[str, Role] = {
             name: "feature" for name, role in reading.roles.items() if role == "target"
         }
-        return {**reading.roles, **({} if guess else demoted), **chosen}
+        return {**reading.roles, **({} if guess else demoted), **chosen}, ()
     roles = _default_roles(columns, chosen, notes)
+    if not guess:
+        return roles, ()
     # The guess looks at the table as read, so that editing one column does not move the target to another.
-    found = _default_target(reading) if guess else None
-    if found and found[0] not in chosen:
-        roles[found[0]] = "target"
-        notes.append(f"{quoted(found[0])} is taken as the target, because {found[1]}.")
-    elif guess:
+    found = _default_target(reading)
+    if found.name is not None and found.name not in chosen:
+        roles[found.name] = "target"
+        notes.append(f"{quoted(found.name)} is taken as the target, because {found.reason}.")
+    else:
         notes.append("No column is taken as the target.")
-    return roles
+    if others := [name for name in found.candidates if name != found.name]:
+        notes.append(f"That is a weak guess. The target could also be {listed(others)}.")
+    return roles, tuple(name for name in found.candidates if name not in chosen)
 
 
-def _default_target(reading: Reading) -> tuple[str, str] | None:
+def _default_target(reading: Reading) -> TargetGuess:
     answers = [column for column in reading.columns if names_answer(column.name)]
-    if answers and not any(column.present for column in answers):  # The labels are yet to be filled in.
-        return None
+    if answers and all(2 * column.present < len(column.values) for column in answers):
+        # Most labels are yet to be filled in, and no other column should stand in for them.
+        return TargetGuess(None, candidates=tuple(column.name for column in answers if column.present))
     roles = _default_roles({column.name: column for column in reading.columns}, {}, [])
-    return guess_target([column for column in reading.columns if roles[column.name] == "feature"])
+    features = [
+        column for column in reading.columns if roles[column.name] == "feature" or column.is_marked_as_class
+    ]
+    has_totals = reading.layout is not None and reading.layout.has_totals
+    return guess_target(
+        features, reading.name, has_totals=has_totals, has_identifier="identifier" in roles.values()
+    )
 
 
 def _default_roles(columns: _Columns, chosen: dict[str, Role], notes: list[str]) -> dict[str, Role]:
@@ -163,13 +205,17 @@ def _repeats(column: Column) -> bool:
     return 0 < 2 * column.distinct <= column.present
 
 
-def _with_task(column: Column, task: Task | None, decimal: str, notes: list[str]) -> tuple[Column, Task]:
+def _with_task(
+    column: Column, task: Task | None, features: int, decimal: str, notes: list[str]
+) -> tuple[Column, Task]:
     name = quoted(column.name)
+    if column.width:
+        raise InputError(f"{name} holds vectors, so it cannot be the target. Choose another.")
     if not column.present:
         raise InputError(f"The target {name} is empty. Choose another target, or none.")
     if task is None:
-        task = guess_task(column)
-        holds = "amounts" if task == "regression" else f"{column.distinct:,} distinct values"
+        task = guess_task(column, features)
+        holds = "many different numbers" if task == "regression" else f"{column.distinct:,} distinct values"
         notes.append(f"The task is {task}, because {name} holds {holds}.")
     if task == "regression" and not column.numeric:
         try:
@@ -212,4 +258,6 @@ def _fit_width(columns: _Columns, roles: dict[str, Role], chosen: dict[str, Role
 
 
 def _encoded_width(column: Column) -> int:
+    if column.width:
+        return column.width
     return 1 if column.numeric else column.distinct + (column.present < len(column.values))

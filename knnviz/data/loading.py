@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import pandas as pd
 
 from knnviz.data.archive import SUFFIX, is_archive, read_archive, restore
-from knnviz.data.dataset import Dataset, Role, Task
+from knnviz.data.dataset import Dataset, Role, Task, as_pandas
 from knnviz.data.describing import describe
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.interpretation import GUESS, Kind, Target, interpret
 from knnviz.data.io.formats import read, read_frame, reading_of
 from knnviz.data.io.limits import MAX_BYTES, check_bytes
-from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.io.options import ReadOptions
+from knnviz.data.matching import Reader, read_like
 from knnviz.data.sources import BUILT_IN, File, load_built_in, read_source
-from knnviz.errors import InputError
+from knnviz.errors import InputError, ReadError
 
 Loadable: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset | bytes | BinaryIO
 # A saved workspace holds a table, a file of new rows and a manifest, each within the limit of a file.
@@ -29,10 +30,12 @@ def load(
     source: Loadable,
     target: Target = GUESS,
     *,
+    like: Dataset | None = None,
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
     kinds: Mapping[str, Kind] | None = None,
     missing: Mapping[str, Sequence[object]] | None = None,
+    not_missing: Mapping[str, Sequence[object]] | None = None,
     merge_case: bool = False,
     sheet: str | None = None,
     separator: str | None = None,
@@ -46,11 +49,14 @@ def load(
 
     Parameters
     ----------
-    source : path, DataFrame, Dataset, bytes, binary file object or str
+    source : path, DataFrame, polars or Arrow table, Dataset, bytes, binary file object or str
         A table, a saved workspace (which comes with its changes applied), or the name of a built-in set:
         "iris", "wine", "breast_cancer", "digits" or "diabetes".
     target : str or None, optional
         The column to predict. None means no target.
+    like : Dataset, optional
+        The table that a model was trained on. The source is then read as new rows for it: with its column
+        names, roles, kinds, units and spellings. Categories that it lacks are named in `notes`.
     task : {"classification", "regression"}, optional
         How the target is predicted.
     roles : dict, optional
@@ -59,6 +65,8 @@ def load(
         From column names to "number" or "category".
     missing : dict, optional
         From column names to lists of missing-value codes, such as ``{"age": [-999]}``.
+    not_missing : dict, optional
+        From column names to lists of marks that are values there, such as ``{"region": ["NA"]}``.
     merge_case : bool, default False
         Whether to join values that differ only in case, such as ``AA`` and ``Aa``.
     sheet : str, optional
@@ -91,27 +99,45 @@ def load(
     0    1.82  31.0
     1    1.65   NaN
     """
-    reading = _read_source(source, ReadOptions(sheet, separator, decimal, header, encoding))
-    return interpret(
-        reading, target, task=task, roles=roles, kinds=kinds, missing=missing, merge_case=merge_case
-    )
+    if not isinstance(like, Dataset | None):
+        raise InputError(
+            f"like is a {type(like).__name__}. Give the Dataset that kv.load returned for the first table."
+        )
+    options, reader = ReadOptions(sheet, separator, decimal, header, encoding), _reader(source)
+    choices: dict[str, Any] = {"target": target, "task": task, "roles": roles, "kinds": kinds}
+    choices |= {"missing": missing, "not_missing": not_missing, "merge_case": merge_case}
+    try:
+        if like is not None:
+            return read_like(like, reader, options, **choices)
+        return interpret(reader(options, None), **choices)
+    except ReadError as error:
+        raise ReadError(f"{error} In kv.load, the option is {error.options[0]}.", *error.options) from None
 
 
-def _read_source(source: Loadable, options: ReadOptions) -> Reading:
+def _reader(source: Loadable) -> Reader:
+    source = as_pandas(source)
     if isinstance(source, pd.DataFrame):
-        return read_frame(source, "table", options.decimal)
-    if isinstance(source, Dataset):
-        return reading_of(source)
+        return lambda options, _: read_frame(source, "table", options.decimal)
     if isinstance(source, str) and source in BUILT_IN:
-        return reading_of(load_built_in(source))
-    file = read_file(Path(source)) if isinstance(source, str | PathLike) else _as_file(source)
+        source = load_built_in(source)
+    if isinstance(source, Dataset):
+        return lambda *_: reading_of(source)
+    return file_reader(read_file(Path(source)) if isinstance(source, str | PathLike) else _as_file(source))
+
+
+def file_reader(file: File) -> Reader:
     if is_archive(file):
-        return reading_of(_saved_table(file))
-    return read(file.content, file.name, options)
+        return lambda *_: reading_of(_saved_table(file))
+    return partial(read, file.content, file.name)
 
 
-def _as_file(source: object) -> File:
+def _as_file(source: Any) -> File:
     raw = source.read(_MOST_BYTES + 1) if hasattr(source, "read") else source
+    if raw is not source and not raw:  # Something else may have read it to its end.
+        if not (hasattr(source, "seekable") and source.seekable()):
+            raise InputError("The file object gave nothing. If it has been read already, open it again.")
+        source.seek(0)
+        raw = source.read(_MOST_BYTES + 1)
     if not isinstance(raw, bytes | bytearray | memoryview):
         raise InputError(
             f"A {type(source).__name__} cannot be loaded. "

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from knnviz.data.dataset import Role
-from knnviz.data.io.names import says_code, says_identifier, words
+from knnviz.data.io.names import says_code, says_identifier, says_numbered, words
 from knnviz.data.io.records import Column
 
 # A role other than feature, and the reason for it.
@@ -30,6 +30,8 @@ def exclusion(column: Column, first: bool) -> Exclusion | None:
     """Why a column is no feature, or None if it is one."""
     if not column.present:
         return "ignored", "it is empty"
+    if column.width:
+        return None
     if _holds_dates(column):
         return "ignored", "it holds dates or times"
     if says_identifier(column.name) and _mostly_distinct(column):
@@ -64,15 +66,21 @@ def _number_exclusion(column: Column, first: bool) -> Exclusion | None:
     parts = words(column.name)
     if (parts[0] in _ROW_WORDS and (len(parts) == 1 or parts[0] == "unnamed")) and _mostly_distinct(column):
         return "identifier", COUNTER
+    if column.present >= 20 and column.distinct >= 0.98 * column.present and says_numbered(column.name):
+        return "identifier", "its name says so"
     # Sample numbers can repeat, so without a name their length has to give them away.
-    hinted = (first and not column.named) or parts[-1] in ("number", "no", "nr", "num", "code", "key")
-    if hinted and column.distinct > 0.8 * column.present and column.values.median() >= 100_000:
-        return "identifier", "it holds long numbers that seldom repeat"
+    hinted = not column.named or says_numbered(column.name)
+    if hinted and column.distinct > 0.8 * column.present and (middle := column.values.median()) >= 100_000:
+        are_close = (
+            np.ptp(column.values.quantile([0.25, 0.75]).to_numpy()) < 0.05 * middle
+        )  # As no prices are.
+        if first or column.named or are_close:
+            return "identifier", "it holds long numbers that seldom repeat"
     return None
 
 
 def _counts_rows(column: Column, first: bool) -> bool:
-    """Whether the numbers run 1, 2, 3, or did before the rows were filtered or shuffled."""
+    """Whether the numbers run 1, 2, 3, or did before the rows were filtered, or shuffled."""
     numbers = column.values.dropna().to_numpy(float)
     rows, span = len(numbers), numbers.max() - numbers.min() + 1
     if rows < 4 or span < rows:
@@ -80,7 +88,7 @@ def _counts_rows(column: Column, first: bool) -> bool:
     steps = np.diff(numbers)
     if (steps == 1).all():
         return rows >= 10 or (first and numbers[0] in (0, 1))
-    dense = span <= (3 if first else 1) * rows
+    dense = span <= (3 if first else 1) * rows or (span <= 5 * rows and bool((steps > 0).all()))
     return rows >= 20 and dense and column.distinct >= 0.99 * rows
 
 

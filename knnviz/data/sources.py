@@ -8,7 +8,8 @@ import pandas as pd
 from knnviz.data.dataset import Dataset, from_parts
 from knnviz.data.generators import GENERATORS, generate
 from knnviz.data.io.formats import read, reading_of
-from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.io.options import ReadOptions
+from knnviz.data.io.records import Reading
 from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 

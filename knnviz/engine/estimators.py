@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.metrics import r2_score
 
+from knnviz.data.categories import describe_unseen, match_categories
 from knnviz.data.dataset import Task
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
@@ -162,7 +163,7 @@ class KNN(BaseEstimator):
 
     def _votes(self, X: Any, shares: bool) -> Iterator[Votes]:
         model, k = self.fitted(), int(self.n_neighbors)
-        queries = encode_features(X, model.preprocessor.schema, type(self).__name__)
+        queries = model.preprocessor.encode(X, type(self).__name__)
         for part in model.index.batches(max(len(queries), 1), k):
             yield vote(model.search(queries.take(part), k), model.target, self.weights, k, shares=shares)
 
@@ -238,7 +239,13 @@ class KNNClassifier(ClassifierMixin, KNN):
         0.5
         """
         actual, predicted, weights = self._scored(X, y, sample_weight)
-        return float(np.average(actual == predicted, weights=weights))
+        assert self.classes_ is not None
+        codes, labels = pd.factorize(actual)
+        places = match_categories(labels, self.classes_)[codes]
+        if (places < 0).any():
+            unseen = pd.Series(actual[places < 0], name=getattr(y, "name", None) or "y")
+            warnings.warn(describe_unseen(unseen, is_target=True), stacklevel=2)
+        return float(np.average((places >= 0) & (self.classes_[places] == predicted), weights=weights))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Give each class's share of the vote.

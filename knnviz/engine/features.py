@@ -11,7 +11,8 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 
-from knnviz.data.dataset import Dataset, holds_numbers
+from knnviz.data.categories import match_categories, match_names
+from knnviz.data.dataset import Dataset, as_pandas, holds_numbers
 from knnviz.errors import InputError
 from knnviz.text import counted
 
@@ -57,11 +58,12 @@ class Features:
 
 def encode_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:
     """Code training rows, or, given their schema, queries. Tables match by name and arrays by position."""
-    table = as_table(X)
+    X = as_pandas(X)
     if schema is None:
+        table = as_table(X)
         schema = _learn_schema(table, isinstance(X, pd.DataFrame))
     else:
-        table = _match(table, schema, isinstance(X, pd.DataFrame))
+        table = in_schema_order(X, schema)
     if table.shape[1] != (width := len(schema.names)):
         raise InputError(
             f"X has {table.shape[1]} features, but {user} is expecting {width} features as input."
@@ -140,20 +142,24 @@ def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return codes, levels.astype(object)
 
 
-def _match(table: np.ndarray | pd.DataFrame, schema: Schema, named: bool) -> np.ndarray | pd.DataFrame:
-    if isinstance(table, pd.DataFrame) and named and schema.named and tuple(table.columns) != schema.names:
-        if missing := [name for name in schema.names if name not in table.columns]:
+def in_schema_order(X: Any, schema: Schema) -> np.ndarray | pd.DataFrame:
+    """New rows with the schema's columns: by name, whatever its case, where both have names."""
+    X = as_pandas(X)
+    if isinstance(X, pd.DataFrame) and schema.named and tuple(X.columns) != schema.names:
+        given = match_names(schema.names, X.columns)
+        if missing := [name for name in schema.names if name not in given]:
             listed = ", ".join(map(repr, missing))
             raise InputError(
                 f"The new rows lack {counted(len(missing), 'column')} that the model uses: {listed}."
             )
-        table = table[list(schema.names)]
-    return table
+        X = X[[given[name] for name in schema.names]]
+    return as_table(X)
 
 
 def _code_column(column: pd.Series, levels: pd.Index) -> np.ndarray:
     codes, met = _factorize(column)
-    return np.append(levels.get_indexer(met) + 2, 0)[codes]
+    positions = np.arange(len(met)) if met.equals(levels) else match_categories(met, levels)
+    return np.append(positions + 2, 0)[codes]
 
 
 def _numbers(table: np.ndarray | pd.DataFrame, schema: Schema) -> np.ndarray:
@@ -173,6 +179,8 @@ def _numbers(table: np.ndarray | pd.DataFrame, schema: Schema) -> np.ndarray:
 
 def _to_numbers(column: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(column.astype(object), errors="coerce")
+    if numbers.hasnans:  # A column of booleans may come back as their text.
+        numbers = numbers.fillna(column.astype("str").str.lower().map({"true": 1.0, "false": 0.0}))
     if numbers.dtype.kind == "c":
         raise InputError(f"Complex data not supported (column {column.name!r}). Convert it to plain numbers.")
     if (stray := numbers.isna() & column.notna()).any():

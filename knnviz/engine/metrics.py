@@ -112,6 +112,12 @@ class _Whitening:
         standard = self.scaler.apply(prepared)
         variances, axes = np.linalg.eigh(standard.T @ standard / max(len(standard) - 1, 1))
         real = variances > max(variances[-1], 1) * len(variances) * 64 * _EPSILON
+        rows, width = prepared.shape
+        if real.sum() >= rows - 1 > 1:  # The rows then span a simplex with equal sides.
+            raise InputError(
+                f"Mahalanobis distance needs more rows: with {rows:,} training rows and {width:,} columns, every "
+                "distance between them comes out equal. Use fewer columns, or another metric."
+            )
         self.matrix = axes[:, real] / np.sqrt(variances[real]) @ axes[:, real].T
         if not real.all():
             # The pseudo-inverse ignores what is perpendicular to the data in the columns' own units.

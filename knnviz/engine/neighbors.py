@@ -88,6 +88,6 @@ def neighbors(
         asked = None
         lists = index.search(preprocessor.points, k, own=training.rows)
     else:
-        asked = encode_features(queries, training.schema)
+        asked = preprocessor.encode(queries)
         lists = index.search(preprocessor.transform(asked), k)
     return Neighbors(lists.rows, lists.distances, preprocessor, training, asked)

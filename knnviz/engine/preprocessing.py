@@ -1,10 +1,13 @@
 """The space in which distance is measured, learned from training rows only."""
 
+import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from knnviz.engine.features import LARGEST_VALUE, Features
+from knnviz.data.categories import describe_unseen
+from knnviz.engine.features import LARGEST_VALUE, Features, encode_features, in_schema_order
 from knnviz.engine.metrics import Distance, fit_metric
 from knnviz.engine.scaling import fit_scaler
 from knnviz.errors import InputError
@@ -24,8 +27,10 @@ class Preprocessor:
         sources = self.schema.numeric
         # For each text column, the prepared column of each code; -1 matches none.
         self._places = []
+        self._seen = []  # for each text column and code, whether a training row has it
         for codes, (position, levels) in zip(training.codes.T, self.schema.levels.items(), strict=True):
             seen = np.bincount(codes, minlength=len(levels) + 2) > 0
+            self._seen.append(seen)
             # Under Gower an unseen category differs by a whole 1, for which it needs a column too.
             unseen = len(sources) + seen.sum() if self._gower else -1
             self._places.append(np.where(seen, len(sources) + seen.cumsum() - 1, unseen))
@@ -34,6 +39,15 @@ class Preprocessor:
         prepared = self.prepare(training)
         self.norm, self._reshape = fit_metric(distance, prepared, len(self.schema.names))
         self.points = self.embed(prepared, training.rows)
+
+    def encode(self, X: Any, user: str = "the search") -> Features:
+        """New rows as features, with a warning for each column that holds categories which training never saw."""
+        features = encode_features(X, self.schema, user)
+        for codes, seen, position in zip(features.codes.T, self._seen, self.schema.levels, strict=True):
+            if (is_unseen := ~seen[codes] & (codes > 0)).any():
+                cells = pd.DataFrame(in_schema_order(X, self.schema)).iloc[is_unseen, position]
+                warnings.warn(describe_unseen(cells.rename(self.schema.names[position])), stacklevel=4)
+        return features
 
     def transform(self, features: Features) -> np.ndarray:
         """The points of any rows, shape (rows, prepared columns)."""

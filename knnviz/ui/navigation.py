@@ -7,7 +7,7 @@ import streamlit as st
 
 from knnviz.ui import sidebar, state
 from knnviz.ui.guard import guarded
-from knnviz.ui.widgets import progress, words
+from knnviz.ui.widgets import progress, reading, target, words
 from knnviz.ui.widgets.component import rerun_on_request
 
 # Each page's module in `pages`, and its title.
@@ -46,7 +46,14 @@ def show(name: str) -> None:
     with st.container(key="messages", gap="xsmall"):
         for text, failed in state.take_messages():
             (words.error if failed else words.note)(text)
-    module = "reopen" if has_data and state.session().is_lost else name
+        session = state.session()
+        if has_data and (refusal := session.workspaces.refusal):
+            reading.refusal_box(
+                "refusal", refusal, "was not opened", state.open_file, session.dismiss_refusal
+            )
+        if has_data and not session.is_lost:
+            target.question(state.scene())
+    module = "reopen" if has_data and session.is_lost else name
     import_module(f"knnviz.ui.pages.{module}").render()
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from knnviz.data.generators import GENERATORS
 from knnviz.data.sources import Generated
 from knnviz.ui import state
-from knnviz.ui.widgets import changes, controls, uploads, words
+from knnviz.ui.widgets import changes, controls, target, uploads, words
 from knnviz.workspace.settings import ModelSettings
 
 
@@ -28,6 +28,7 @@ def render() -> None:
     if session.is_lost:
         return
     workspace = session.workspace
+    target.menu(state.scene())
     with st.container(key="applied", gap="xsmall"):
         if workspace.changes:
             words.small(f"{changes.summary(state.scene())} See the Data page.")
@@ -41,7 +42,7 @@ def render() -> None:
         help="Ten uniform points, each joined to its two nearest neighbours.",
     )
     _model(workspace.settings.model)
-    help = "CSV, TSV, plain text, Excel, Parquet or a saved .knnviz file. It stays in memory, and only you see it."
+    help = "CSV, Excel, JSON, Parquet and more, or a saved .knnviz file. It stays in memory, and only you see it."
     uploads.upload_box("Open your own table", "table", state.open_file, help)
     help = "One .knnviz file with the data as it came, your changes and your settings. Upload it to carry on."
     uploads.save_button("Save", help, width="stretch")

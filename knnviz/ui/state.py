@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -103,8 +104,14 @@ def make(change: Change) -> None:
 
 
 def open_file(file: File | TableFile) -> None:
+    def read() -> None:
+        with suppress(
+            InputError
+        ):  # The session keeps the refusal, and the page shows it until it is dismissed.
+            session().open_file(file)
+
     with st.spinner("Reading the table"):
-        attempt(lambda: session().open_file(file), f"{file.name} was not opened.")
+        attempt(read, f"{file.name} was not opened.")
 
 
 def replace_source(source: TableFile | Generated) -> None:

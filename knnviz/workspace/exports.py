@@ -20,7 +20,7 @@ def described_changes(scene: Scene) -> list[Description]:
 def cleaned_table(scene: Scene) -> bytes:
     """A CSV file with the changes made, and every other cell as it came."""
     workspace = scene.workspace
-    return cleaned_csv(workspace.source, scene.table, scene.all_rows, scene.data, workspace.changes)
+    return cleaned_csv(workspace.source, scene.table, scene.all_rows, scene.edited, workspace.changes)
 
 
 def every_row(scene: Scene, curve: ErrorCurve, k: int) -> pd.DataFrame:

@@ -1,23 +1,20 @@
 """Predictions for rows that are not in the table: one that is typed in, or a second file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from knnviz.analysis.explanation import Explanation, explain_query
 from knnviz.analysis.validation.predictions import predict_rows
-from knnviz.data.changes import Changes, MarkMissing
 from knnviz.data.dataset import Dataset
-from knnviz.data.editing import load_keywords
 from knnviz.data.export import side_by_side
-from knnviz.data.io.records import Reading, ReadOptions
+from knnviz.data.loading import file_reader
 from knnviz.data.matching import read_like
-from knnviz.data.sources import File
+from knnviz.data.sources import TableFile
 from knnviz.engine.features import encode_features
 from knnviz.engine.model import Model
 from knnviz.engine.preprocessing import row_values, typical_row
-from knnviz.text import counted, exact_text
+from knnviz.text import exact_text
 from knnviz.workspace.scene import Scene
 
 
@@ -57,26 +54,22 @@ def explain_typed_row(scene: Scene, k: int) -> Explanation:
     return explain_query(scene.model, query, scene.settings.model.weights, k, scene.data.table.index)
 
 
-def predict_file(scene: Scene, file: File, k: int) -> NewRows:
-    options = scene.table.options if isinstance(scene.table, Reading) else ReadOptions(header=True)
-    new = scene.stage(_read_new_rows, file, scene.data, scene.columns, options, scene.changes(MarkMissing))
+def predict_file(scene: Scene, source: TableFile, k: int) -> NewRows:
+    new = scene.stage(_read_new_rows, source, scene.edited, scene.model)
     weights = scene.settings.model.weights
     return scene.stage(_predict, new, scene.data, scene.model, weights, k, doing="Predicting the new rows")
 
 
-def _read_new_rows(
-    file: File, data: Dataset, columns: tuple[str, ...], options: ReadOptions, changes: Changes
-) -> Dataset:
-    missing = load_keywords(changes).get("missing", {})
-    return read_like(data.table[list(columns)], file.content, file.name, options, missing)
+def _read_new_rows(source: TableFile, data: Dataset, model: Model) -> Dataset:
+    """As `load` does with `like`, given the training rows."""
+    return read_like(
+        replace(data, table=data.table.iloc[model.rows]), file_reader(source.file), source.options
+    )
 
 
 def _predict(new: Dataset, data: Dataset, model: Model, weights: str, k: int) -> NewRows:
-    queries = encode_features(new.table, model.preprocessor.schema)
-    predicted = predict_rows(model, queries, weights, k)
-    notes = list(new.notes)
-    if unseen := int(np.any(queries.codes == 1, axis=1).sum()):
-        notes.append(
-            f"{counted(unseen, 'row')} with a category that the table lacks: it matches no neighbour."
-        )
-    return NewRows(side_by_side(predicted.to_evidence(data.row_names), new.table), notes)
+    predicted = predict_rows(
+        model, encode_features(new.flattened().table, model.preprocessor.schema), weights, k
+    )
+    table = new.table.reset_index(drop=True)
+    return NewRows(side_by_side(predicted.to_evidence(data.row_names), table), new.notes)

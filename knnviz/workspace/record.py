@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from knnviz.data.changes import Change, Changes, SetTarget, SetTask, with_missing_codes
+from knnviz.data.changes import Change, Changes, SetTarget, SetTask, with_missing_values
 from knnviz.data.generators import GENERATORS
-from knnviz.data.sources import BUILT_IN, BuiltIn, File, Generated, Source, TableFile
+from knnviz.data.io.records import Column
+from knnviz.data.sources import BUILT_IN, BuiltIn, Generated, Source, TableFile
 from knnviz.workspace.settings import Settings
 
 _IN_UNLIKE_UNITS = ("wine", "breast_cancer", "diabetes")
@@ -22,7 +23,7 @@ class Workspace:
     source: Source
     changes: Changes = ()
     settings: Settings = field(default_factory=Settings)
-    new_rows: File | None = None  # a second file, of rows to predict
+    new_rows: TableFile | None = None  # a second file, of rows to predict
 
     @classmethod
     def of(cls, source: Source, previous: Settings | None = None) -> "Workspace":
@@ -53,6 +54,10 @@ class Workspace:
         columns = self.settings.model.columns if plotted else "all"
         return self.with_settings(x=x, y=y, pca=False, query=swapped, columns=columns)
 
+    def with_target(self, name: str | None) -> "Workspace":
+        """The axes are chosen afresh, as they suit one target."""
+        return self.with_change(SetTarget(name)).with_settings(x=None, y=None, query=None)
+
     def with_change(self, change: Change) -> "Workspace":
         if self.changes[-1:] == (change,):  # A double click asks once.
             return self
@@ -75,8 +80,8 @@ class Workspace:
         """Whether it has more than settings."""
         return bool(self.changes or self.new_rows or self.settings.pages.typed_row)
 
-    def with_missing_codes(self, column: str, codes: Collection[str]) -> "Workspace":
-        return replace(self, changes=with_missing_codes(self.changes, column, codes))
+    def with_missing_values(self, column: Column, codes: Collection[str]) -> "Workspace":
+        return replace(self, changes=with_missing_values(self.changes, column, codes))
 
     def with_typed_cells(self, cells: Mapping[str, Any]) -> "Workspace":
         return self.with_settings(typed_row=tuple({**dict(self.settings.pages.typed_row), **cells}.items()))

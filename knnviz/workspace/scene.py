@@ -12,7 +12,7 @@ import pandas as pd
 from knnviz.analysis.default_view import informative_pair
 from knnviz.analysis.validation.scores import scorings_for
 from knnviz.analysis.validation.splits import Plan, Split, TestSplit, split, split_off_test
-from knnviz.data.changes import Changes, Cleaning, ColumnChange, DropColumn, RowChange
+from knnviz.data.changes import Cleaning, ColumnChange, DropColumn, RowChange
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.sketch import Sketch
@@ -91,7 +91,7 @@ class Scene:
             return self
         return replace(self, workspace=replace(self.workspace, changes=changes), name=f"{self.name} {name}")
 
-    def changes(self, kinds: Any) -> Changes:
+    def changes(self, kinds: Any) -> tuple[Any, ...]:
         return tuple(change for change in self.workspace.changes if isinstance(change, kinds))
 
     @cached_property
@@ -105,10 +105,15 @@ class Scene:
         return self.stage(interpret_columns, self.table, self.changes(ColumnChange))
 
     @cached_property
-    def data(self) -> Dataset:
+    def edited(self) -> Dataset:
         """With every change. The table's index holds the rows' numbers; all other results use positions."""
         changes = self.changes(RowChange | DropColumn)
         return self.stage(edit_table, self.all_rows, changes) if changes else self.all_rows
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The same, as the model sees it: a feature that holds vectors is spread over numeric columns."""
+        return self.stage(Dataset.flattened, self.edited)
 
     @cached_property
     def before_cleaning(self) -> "Scene | None":

@@ -24,8 +24,8 @@ from knnviz.workspace.scene import Scene
 
 
 def write(scene: Scene, curve: ErrorCurve, k: int) -> str:
-    in_order = list(scene.columns) == scene.all_rows.having("feature")
-    columns = "data.X" if in_order else f"data.table[{list(scene.columns)!r}]"
+    in_order = list(scene.columns) == scene.data.having("feature")
+    columns = "data.X" if in_order else f"data.X[{list(scene.columns)!r}]"
     lines = [f"data = {_load(scene.workspace)}", f"X, y = {columns}, data.y", *_rows(scene), *_changes(scene)]
     rules = {"scoring": curve.scoring, "sample": curve.validation.sample or ...}
     groups = [f"groups=data.table.loc[train, {scene.plan.by!r}]"] if scene.plan.scheme == "group" else []
@@ -89,7 +89,9 @@ def _rows(scene: Scene) -> list[str]:
     """The training rows in their order, and the test rows."""
     plan, table, lines = scene.plan, "data.table", []
     keywords = load_keywords(scene.workspace.changes)
-    if plan.test and plan.by in {**keywords.get("kinds", {}), **keywords.get("missing", {})}:
+    if plan.test and plan.by in {
+        name for option in ("kinds", "missing", "not_missing") for name in keywords.get(option, ())
+    }:
         table = "as_read"  # So that no change to the column moves a row into or out of the test set.
         lines.append(f"as_read = {_load(replace(scene.workspace, changes=(SetTarget(None),)))}.table")
     lines.append(f"train = {table}[{plan.by!r}].dropna().index" if plan.by else "train = X.index")
@@ -119,7 +121,9 @@ def _changes(scene: Scene) -> list[str]:
     for change in changes:
         if isinstance(change, Relabel):
             lines += _relabelling(scene, change)
-    lines += [f"X, y = table[X.columns], table[{scene.data.target!r}]", "kept = y.notna()"]
+    if relabelled := [change.column for change in scene.changes(Relabel) if change.column in scene.columns]:
+        lines.append(f"X = X.assign(**table[{list(dict.fromkeys(relabelled))!r}])")
+    lines += [f"y = table[{scene.data.target!r}]", "kept = y.notna()"]
     lines += [f"kept &= {_condition(scene, change)}" for change in changes if not isinstance(change, Relabel)]
     lines.append(
         "train, test = train[kept[train]], test[kept[test]]"

@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from urllib.parse import urlencode
 
@@ -14,7 +14,7 @@ from knnviz.data.changes import ColumnChange, DropDuplicates, Exclude, Relabel
 from knnviz.data.io.records import Reading
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import File, Generated, Source, TableFile
-from knnviz.errors import InputError
+from knnviz.errors import InputError, ReadError
 from knnviz.workspace.cache import Cache
 from knnviz.workspace.record import EXAMPLES, Workspace, public_source
 from knnviz.workspace.scene import Progress, Scene
@@ -32,6 +32,21 @@ MOST_OWN, MOST_OWN_BYTES = 50, 2**30
 _LONGEST_LINK = 4000
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """Why a file was not opened, and the reading options that could help. It is kept, to be tried with those."""
+
+    source: TableFile
+    message: str
+    options: tuple[str, ...]
+
+    @classmethod
+    def of(cls, source: TableFile, error: InputError) -> "Refusal":
+        already_set = [name for name, value in vars(source.options).items() if value is not None]
+        helpful = error.options if isinstance(error, ReadError) else ()
+        return cls(source, str(error), tuple(dict.fromkeys([*already_set, *helpful])))
+
+
 class OpenWorkspaces:
     """Everything that one person has open, so that a look at other data loses nothing.
 
@@ -42,9 +57,7 @@ class OpenWorkspaces:
         self.id = secrets.token_urlsafe(6)
         self.by_key: dict[str, Workspace] = {}
         self.last_key: str | None = None
-        self.unread: TableFile | None = (
-            None  # the last file that failed to open, to be tried with other options
-        )
+        self.refusal: Refusal | None = None
         self.applied_edits: dict[str, int] = {}  # for each map in a browser, the number of its last edit
         self.lock = threading.RLock()
         self._numbers = count(1)
@@ -56,9 +69,9 @@ class OpenWorkspaces:
     @property
     def nbytes(self) -> int:
         workspaces = list(self.by_key.values())
-        sources = [self.unread, *(workspace.source for workspace in workspaces)]
+        sources = [each for workspace in workspaces for each in (workspace.source, workspace.new_rows)]
+        sources.append(self.refusal.source if self.refusal else None)
         files = {source.file for source in sources if isinstance(source, TableFile)}
-        files |= {workspace.new_rows for workspace in workspaces if workspace.new_rows}
         return sum(len(file.content) for file in files) + 10_000 * (1 + len(workspaces))
 
     def add(self, workspace: Workspace) -> str:
@@ -101,7 +114,7 @@ def is_named(key: str) -> bool:
 
 
 class Session:
-    """One window on a person's workspaces. Every method either succeeds or raises and changes nothing.
+    """One window on a person's workspaces. A method that raises changes no workspace.
 
     Two windows on one file or sketch share it, so that neither overwrites the other's work. Two on a built-in set
     or a generator stay apart, because each has the whole of its workspace in its address.
@@ -183,7 +196,7 @@ class Session:
     def switch_to(self, key: str) -> None:
         """Return to a workspace as it was left, or open a built-in set or a generator for the first time."""
         with self.workspaces.lock:
-            self.workspaces.unread = None
+            self.workspaces.refusal = None
             if key in self.workspaces.by_key:
                 self._show(key, self._held(key))
             elif key in OPTIONS["data"]:
@@ -199,16 +212,20 @@ class Session:
         """Open a workspace beside the others."""
         self._check(workspace)
         with self.workspaces.lock:
-            self.workspaces.unread = None
+            self.workspaces.refusal = None
             self._show(key or self.workspaces.add(workspace), workspace)
 
     def open_file(self, file: File | TableFile) -> None:
         """Open a table or a saved workspace."""
-        if isinstance(file, File) and is_archive(file):
-            return self.open(from_file(file, self.cache))
         source = file if isinstance(file, TableFile) else TableFile(file)
-        self.workspaces.unread = source
-        return self.open(self._new(source))
+        try:
+            self.open(from_file(source.file, self.cache) if is_archive(source.file) else self._new(source))
+        except InputError as error:
+            self.workspaces.refusal = Refusal.of(source, error)
+            raise
+
+    def dismiss_refusal(self) -> None:
+        self.workspaces.refusal = None
 
     def start_sketch(self, sketch: Sketch) -> None:
         """A sketch that is traced from the points on screen keeps their scaling, and so their neighbours."""

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import choose, go_to, idle, upload
+from tests.browser.driving import choose, go_to, idle, press, upload
 
 RANDOM = np.random.default_rng(0)
 STAFF = [
@@ -53,6 +53,8 @@ def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     upload(shown.page, "photo.csv", bytes(range(256)) * 9)
     expect(shown.page.get_by_role("alert")).to_contain_text("photo.csv was not opened. The file is binary")
     expect(shown.part("reading")).to_contain_text(reading)
+    press(shown.page, "Dismiss")
+    expect(shown.page.get_by_role("alert")).to_have_count(0)
     stranger = explore().page
     stranger.get_by_role("combobox", name="Data").click()
     expect(stranger.get_by_role("option", name="Wine")).to_be_visible()
@@ -89,7 +91,7 @@ def test_the_data_page_edits_what_was_guessed(explore):
     go_to(page, "Explore")
     expect(shown.part("verdict")).to_contain_text("Predicted salary")
     go_to(page, "Data")
-    choose(page, "Target", "No target")
+    choose(page, "Target", "None, just find neighbours")
     go_to(page, "Explore")
     expect(shown.part("reading")).to_contain_text("Median distance")
 
@@ -102,6 +104,7 @@ def test_pasted_cells_that_are_ambiguous_can_be_settled_by_hand(visit):
     expect(page.get_by_role("alert")).to_contain_text("decimal")
     page.keyboard.press("Escape")
     idle(page)
+    expect(page.locator(".st-key-refusal").get_by_role("combobox")).to_have_count(1)
     choose(page, "Decimal mark", "Comma")
     expect(page.get_by_text("pasted.txt: 3 rows, 3 columns")).to_be_visible()
 
@@ -134,3 +137,31 @@ def test_markup_in_a_file_shows_as_typed(explore):
         holds_no_markup()
         page.get_by_role("tab", name=tab).click()
     holds_no_markup()
+
+
+def test_a_weak_guess_is_one_question_and_its_names_stay_text(explore):
+    rows = "".join(f"{i * 7 % 11}.5,{i % 2},{i % 3 % 2}\n" for i in range(30))
+    shown = opened(explore, "flags.csv", f"size,{HEADER},`card` :smile: :material/home:\n{rows}".encode())
+    page, question = shown.page, shown.page.locator(".st-key-question")
+    expect(question).to_contain_text("Which column do you want to predict?")
+    expect(question.get_by_role("button").first).to_have_text("`card` :smile: :\u200bmaterial/home:")
+    expect(question.get_by_role("button").last).to_have_text("None, just find neighbours")
+    with shown.changing():
+        question.get_by_role("button", name=HEADER).click()
+    expect(question).to_have_count(0)
+    expect(page.get_by_role("combobox", name="Target")).to_have_value(HEADER)
+    page.reload()
+    shown.settled()
+    expect(question).to_have_count(0)
+
+
+def test_a_second_file_that_is_ambiguous_is_settled_where_it_was_given(explore):
+    page = opened(explore, "first.csv", b"size,mass,class\n1.2,3.5,x\n1.3,3.5,x\n900,3.5,y\n").page
+    go_to(page, "Choose k")
+    page.get_by_role("tab", name="Predict new rows").click()
+    page.get_by_role("radio", name="Upload a file").click()
+    expect(page.get_by_text("A file of rows to predict")).to_be_visible()
+    upload(page, "new.csv", b"SIZE;Mass\n1,250;3\n", box=1)
+    expect(page.get_by_role("alert")).to_contain_text("new.csv was not predicted")
+    choose(page, "Decimal mark", "Comma")
+    expect(page.get_by_text("new.csv: 1 row predicted")).to_be_visible()

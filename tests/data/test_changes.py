@@ -8,7 +8,7 @@ from knnviz.data import changes as c
 from knnviz.data.describing import Description, describe
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.io.formats import read
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 
 TABLE = read(
     b"a,b,kind,y\n1.5,0,p,5\n-999,0,q,6\n3.5,1,,7\n4.5,1,p,8\n5.5,2,p,9\n6.5,2,q,10\n7.5,2,p,11\n",
@@ -69,7 +69,7 @@ def test_a_later_change_overrules_an_earlier_one(changes, target, task):
 
 def test_taking_a_code_away_rewrites_the_change_that_added_it():
     changes = c.MarkMissing("a", ("-999", "0")), c.Exclude((1,)), c.MarkMissing("b", ("0",))
-    assert c.with_missing_codes(changes, "a", ["0", "9"]) == (
+    assert c.with_missing_values(changes, TABLE.column("a"), ["0", "9"]) == (
         c.MarkMissing("a", ("0",)),
         *changes[1:],
         c.MarkMissing("a", ("9",)),
@@ -111,3 +111,12 @@ def test_a_filter_follows_a_value_whose_spelling_is_merged():
 def test_a_fraction_is_no_class():
     with pytest.raises(kv.InputError, match="Undo that label first"):
         changed(c.SetTarget("b"), c.Relabel("b", (0,), (1.5,)))
+
+
+def test_a_mark_among_text_can_become_a_value_and_go_back_but_one_among_numbers_stays_missing():
+    table = read(b"alley,size\nPaved,1.5\nNA,NA\n?,2.5\n", "t", ReadOptions())
+    alley, size = table.columns
+    assert (c.missing_values((), alley), c.missing_values((), size)) == (("NA", "?"), ())
+    changes = c.with_missing_values((), alley, ["?"])
+    assert interpret_columns(table, changes).table["alley"].fillna("").tolist() == ["Paved", "NA", ""]
+    assert c.with_missing_values(changes, alley, ["?", "NA"]) == ()

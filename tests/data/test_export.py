@@ -4,8 +4,6 @@ import pytest
 
 import knnviz as kv
 from knnviz.data.export import csv_bytes
-from knnviz.data.io.records import ReadOptions
-from knnviz.data.matching import read_like
 from knnviz.data.sketch import blank_sketch, sketch_of
 
 
@@ -35,38 +33,11 @@ def test_a_new_stroke_ends_what_could_be_redone():
     assert one.erased(np.array([[0.9, 0.9]])) is one
 
 
-def test_a_second_file_is_read_like_the_first():
-    known = pd.DataFrame(
-        {"size": [1.5, 2.0], "zone": ["1", "2b"], "sex": ["male", "female"], "gene": ["AA", "Aa"]}
-    )
-    raw = b"gene;sex;zone;size;extra\naa;Male;1;1,250;x\nAa;other;1;-9;y\n"
-    new = read_like(known, raw, "new.csv", ReadOptions(header=True, decimal=","), {"size": ["-9"]}).table
-    assert new[["gene", "sex", "zone"]].to_numpy().tolist() == [["aa", "male", "1"], ["Aa", "other", "1"]]
-    assert new["size"].tolist() == pytest.approx([1.25, np.nan], nan_ok=True)
-
-
 def test_more_marks_for_a_gap():
     data = kv.load(
         b"age,town,class\n-999,none,a\n31,Bath,b\n45,York,a\n", missing={"age": [-999], "town": ["none"]}
     )
     assert data.table.isna().sum().tolist() == [1, 1, 0]
-
-
-@pytest.mark.parametrize(
-    ("raw", "first", "expected"),
-    [
-        (b"a,b\n1.0,3\n2.0,4\n", {}, ["1.0", "2.0"]),
-        (b'a,b\nbig,"1,234"\n', {"decimal": ",", "separator": ","}, [1.234]),
-        (b"a,b\nbig,1.234\n", {"decimal": ",", "separator": ";"}, [1.234]),
-        (b"a:b\nbig:2\n", {"separator": ":"}, [2]),
-        ("a,b\nŁódź,2\n".encode("cp1250"), {"encoding": "cp1250"}, ["Łódź"]),
-        ("a,b\nŁódź,2\n".encode(), {"encoding": "cp1250"}, ["Łódź"]),
-    ],
-)
-def test_a_second_file_takes_the_first_ones_ways_unless_it_shows_its_own(raw, first, expected):
-    known = pd.DataFrame({"a": ["1.0", "2.0", "big", "Łódź"], "b": [1.5, 2, 3, 4]})
-    new = read_like(known, raw, "new.csv", ReadOptions(header=True, **first), {}).table
-    assert new["a" if isinstance(expected[0], str) else "b"].tolist() == expected
 
 
 @pytest.mark.parametrize(

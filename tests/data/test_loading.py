@@ -28,6 +28,12 @@ def csv_of(**columns):
         ("Unnamed: 0", RANDOM.integers(0, 9_999, N), "identifier"),
         ("case", RANDOM.permutation(N), "identifier"),
         ("name", [f"Person {i}" for i in range(N)], "identifier"),
+        ("CLIENTNUM", RANDOM.choice(9_000, N, replace=False), "identifier"),
+        ("Kundennummer", RANDOM.choice(90_000, N, replace=False), "identifier"),
+        ("userid", RANDOM.integers(0, 9_999, N), "identifier"),
+        ("employee", np.cumsum(RANDOM.integers(1, 7, N)), "identifier"),
+        ("salary", np.sort(30_000 + RANDOM.choice(60_000, N, replace=False)), "feature"),
+        ("room_num", LEVELS, "feature"),
         ("zip", RANDOM.integers(10_000, 10_020, N), "ignored"),
         ("town", [f"Town {i % 110}" for i in range(N)], "ignored"),
         ("day", ["2024-01-31", "2024-02-01"] * (N // 2), "ignored"),
@@ -40,7 +46,7 @@ def csv_of(**columns):
     ],
 )
 def test_role(name, cells, role):
-    assert load(csv_of(**{name: cells}, size=AMOUNT, kind=WORDS)).roles[name] == role
+    assert load(csv_of(**{name: cells}, size=AMOUNT, kind=WORDS), "kind").roles[name] == role
 
 
 @pytest.mark.parametrize(
@@ -52,6 +58,17 @@ def test_role(name, cells, role):
         ({"grape": LEVELS, "acid": AMOUNT, "ash": AMOUNT}, "grape", "classification"),
         ({"class_id": LEVELS, "acid": AMOUNT, "ash": AMOUNT}, "class_id", "classification"),
         ({"a": [1, 2, 3, 4], "b": [1.5, 2.5, 1.7, 3.1]}, "b", "regression"),
+        ({"a": AMOUNT, "default": LEVELS % 2, "job": WORDS}, "default", "classification"),
+        ({"a": AMOUNT, "median_house_value": AMOUNT, "coast": WORDS}, "median_house_value", "regression"),
+        (
+            {"a": AMOUNT, "plan": WORDS, "remark": ["call", None, None, "later", None] * 48},
+            "plan",
+            "classification",
+        ),
+        ({"a": AMOUNT, "plan": WORDS, "checked": ["no"] * 2 + ["yes"] * 238}, "plan", "classification"),
+        ({"a": AMOUNT, "plan": WORDS, "fraud": [1] * 2 + [0] * 238}, "fraud", "classification"),
+        ({"a": AMOUNT, "plan": WORDS, "ticket_no": RANDOM.permutation(N) * 17}, "plan", "classification"),
+        ({"a": AMOUNT, "label": [None] * 200 + ["x", "y"] * 20}, None, None),
         ({"a": AMOUNT}, None, None),
     ],
 )
@@ -145,3 +162,20 @@ def test_loading_again_keeps_the_repairs_and_drops_old_guesses():
     again = load(load(csv_of(a=[f"{n} kg" for n in AMOUNT], b=AMOUNT, label=WORDS)), target="b")
     assert [note.split()[0] for note in again.notes] == ['"a"', "The"]
     assert "regression" in again.notes[1]
+
+
+def test_only_a_weak_guess_comes_with_candidates():
+    weak = load(csv_of(a=AMOUNT, online=LEVELS % 2, card=LEVELS // 3))
+    assert (weak.target, sorted(weak.target_candidates)) == ("card", ["a", "card", "online"])
+    assert load(csv_of(a=AMOUNT, churn=LEVELS % 2, card=LEVELS // 3)).target_candidates == ()
+    assert load(csv_of(a=AMOUNT, online=LEVELS % 2, card=LEVELS // 3), "card").target_candidates == ()
+
+
+def test_a_column_named_like_its_file_is_likelier(tmp_path):
+    (tmp_path / "tremors.csv").write_bytes(csv_of(tremor=AMOUNT, depth=AMOUNT[::-1], width=AMOUNT**2))
+    assert load(tmp_path / "tremors.csv").target == "tremor"
+
+
+def test_the_column_outside_a_numbered_series_is_the_target():
+    series = {f"F{i}": AMOUNT**i for i in range(1, 6)}
+    assert load(csv_of(rmsd=AMOUNT[::-1], **series)).target == "rmsd"

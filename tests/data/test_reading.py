@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from knnviz.data.dataset import Dataset
 from knnviz.data.io import limits
 from knnviz.data.io.formats import read
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 from knnviz.data.loading import load
 from knnviz.errors import InputError
 from tests.odd import PIECES
@@ -45,6 +45,14 @@ SAVED = {
     "total": CLEAN + "Total,17188.5,\n",
     "footnote": CLEAN + "\nSource: survey\n",
     "repeated header": CLEAN.replace("3.5,", f"{HEADER}\n3.5,"),
+    "total first": f"{HEADER}\n8,17188.5,Total\n{BODY}",
+    "single quotes": "".join("'" + line.replace(",", "','") + "'\n" for line in CLEAN.splitlines()),
+    "single quotes in the header": "'length','mass','kind'\n" + BODY,
+    "saved again with commas": "length;mass;kind,,\n"
+    + BODY.replace(",", ";").replace(".", ",").replace("oak", "oak,"),
+    "survey export": f'{HEADER}\nHow long is it?,And its mass?,Which tree?\n"{{""Id"":1}}",QID2,QID3\n{BODY}',
+    "orange": f"{HEADER}\nc,continuous,oak elm\n,,class\n{BODY}",
+    "orange without flags": f"{HEADER}\nc,c,d\n,,\n{BODY}",
     "old line ends": CLEAN.replace("\n", "\r"),
     "byte order mark": "\ufeff" + CLEAN.replace("\n", "\r\n"),
 }
@@ -140,11 +148,11 @@ def test_options_used_are_reported_and_can_be_set():
         (b",,\n,,\n", "empty"),
         (b"a,b,c\n", "no rows"),
         (bytes(range(256)) * 4, "binary"),
-        (b'[{"a": 1}]', "JSON"),
+        (b'[{"a": 1}', "JSON is not valid"),
         (b"\x1f\x8b\x08", "compressed"),
         (b"PK\x03\x04cut short", "damaged"),
         (b"PAR1\x15cut short", "damaged"),
-        (b"a  b  c\n1  2  3\n4     6\n7  8  9\n1  2  3\n", "write NA in gaps"),
+        (b"a  b  c\n1  2  3\n4     6\n7  8  9\n1  2  3\n", "write NA for missing"),
     ],
 )
 def test_unusable_file_names_the_cause(raw, cause):
@@ -198,3 +206,62 @@ def test_written_table_comes_back_exactly(rows, separator, quoting):
 @pytest.mark.parametrize("word", ["Total", "Average"])
 def test_a_closing_summary_is_no_row(word):
     assert len(table("name,a,b\n" + "".join(f"p{i},{i},{i * i}\n" for i in range(5)) + f"{word},2,6\n")) == 5
+
+
+@pytest.mark.parametrize("mark", ['"', '""""', "\u3003"])
+def test_a_ditto_mark_is_the_cell_above(mark):
+    text = f"shop,kind,size\nnorth,oak,1.5\n{mark},{mark},2.5\n{mark},elm,3.5\nsouth,{mark},4.5\n"
+    assert table(text).iloc[:, :2].to_numpy().tolist() == [
+        ["north", "oak"],
+        ["north", "oak"],
+        ["north", "elm"],
+        ["south", "elm"],
+    ]
+
+
+def test_quotes_that_are_no_ditto_marks_or_single_quotes_stay():
+    assert table('a,b,c\n1.5,",",x\n2.5,",",y\n')["b"].tolist() == [",", ","]
+    assert table("a,b\n1.5,'tis\n2.5,rock 'n' roll\n3.5,O'Hara\n")["b"].tolist() == [
+        "'tis",
+        "rock 'n' roll",
+        "O'Hara",
+    ]
+
+
+def test_a_statistics_office_has_its_names_in_three_rows_and_its_total_first():
+    head = "year\tarea\tpeople\tpeople\nyear\tarea\tlocal\tlocal\nyear\tarea\tmen\twomen\n"
+    rows = "2020\tTotal\t3,003.0\t6,003.0\n" + "".join(
+        f"2020\tarea {i}\t1,00{i}.0\t2,00{i}.0\n" for i in range(3)
+    )
+    data = load((head + rows).encode())
+    assert list(data.table) == ["year", "area", "people local men", "people local women"]
+    assert (len(data.table), data.target) == (3, None)
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["unknown,unknown,oak", "n.d.,n.d.,ash", "1.5,2.5,Average", "NA,NA,ash"],
+)
+def test_an_odd_first_row_is_still_a_row(first):
+    assert len(table(f"{HEADER}\n{first}\n{BODY * 8}n.d.,n.d.,elm\n")) == 34
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "height,weight,label\nNo rows found\n",
+        "height;weight;label\nNo data available for this period;;\n",
+        "Access denied",
+        "Error\nAccess denied\n",
+        "404: Not Found",
+        "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n",
+    ],
+)
+def test_a_message_in_place_of_rows_is_refused(text):
+    with pytest.raises(InputError, match=r"no (rows of )?data"):
+        table(text)
+
+
+def test_a_refusal_names_the_option_that_could_help():
+    with pytest.raises(InputError, match=r"In kv\.load, the option is decimal\.$"):
+        table("a\tb\n1,250\t3\n2,875\t4\n")

@@ -28,3 +28,21 @@ def test_file_gives_its_known_reading(expected):
     identifiers = [names[key] if isinstance(key, int) else key for key in expected["id_like_columns"]]
     assert data.having("identifier") == identifiers
     assert data.having("ignored") == []
+
+
+REAL = TABLES.with_name("real")
+# Several of their columns are fair targets, so it is enough to ask, and to offer the usual one.
+ASKED = ("UniversalBank.csv.gz", "horse-colic.csv")
+
+
+@pytest.mark.parametrize(
+    "expected", json.loads((REAL / "expected.json").read_bytes()), ids=lambda entry: entry["file"]
+)
+def test_a_course_file_gives_its_known_shape_target_and_features(expected):
+    data = load(REAL / expected["file"])
+    assert data.table.shape == (expected["rows"], expected["columns"])
+    assert {data.roles[name] for name in expected["not_features"]} <= {"identifier", "ignored"}
+    if expected["file"] in ASKED:
+        assert expected["target"] in data.target_candidates
+    else:
+        assert (data.target, data.task) == (expected["target"], expected["task"])

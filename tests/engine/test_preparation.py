@@ -22,9 +22,12 @@ def test_a_missing_value_is_the_training_median_and_a_missing_category_is_its_ow
 
 
 def test_an_unseen_category_matches_none():
-    assert_allclose(distances(PEOPLE, pd.DataFrame({"town": ["Hull"], "age": [30]})) ** 2, [101, 1, 1, 901])
+    with pytest.warns(UserWarning, match='"Hull"'):
+        found = distances(PEOPLE, pd.DataFrame({"town": ["Hull"], "age": [30]}))
+    assert_allclose(found**2, [101, 1, 1, 901])
 
 
+@pytest.mark.filterwarnings("ignore:.*never saw")
 @pytest.mark.parametrize(("town", "differs"), [("Bath", [0, 1, 1, 0]), ("Hull", [1, 1, 1, 1])])
 def test_gower_averages_over_the_original_columns(town, differs):
     expected = (np.array([0, 10, 10, 40]) / 40 + differs) / 2

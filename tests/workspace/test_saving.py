@@ -15,9 +15,10 @@ from pandas.testing import assert_frame_equal
 
 import knnviz as kv
 from knnviz.data import changes as c
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 from knnviz.data.sketch import blank_sketch, sketch_of
-from knnviz.data.sources import File, Generated
+from knnviz.data.sources import File, Generated, TableFile
+from knnviz.data.targets import TargetGuess
 from knnviz.workspace import scoring
 from knnviz.workspace.scene import Scene
 from knnviz.workspace.serialization import from_file, to_file
@@ -31,6 +32,7 @@ EVERY_CHANGE = (
     c.SetRole("street", "ignored"),
     c.SetKind("age", "number"),
     c.MarkMissing("age", ("-999",)),
+    c.MarkNotMissing("street", ("NA",)),
     c.MergeCase(),
     c.DropColumn("tax"),
     c.KeepValues("type", ("single", "flat", None)),
@@ -41,7 +43,9 @@ EVERY_CHANGE = (
 )
 SETTINGS = {"k": 7, "metric": "manhattan", "test": 20, "row": 5, "zoom": (60.0, 0.0, 120.0, 50.0)}
 SETTINGS |= {"choose_tab": "predict", "typed_row": (("area", 99.5), ("type", "flat"), ("age", None))}
-WORKED = replace(workspace_of(houses(), *EVERY_CHANGE, **SETTINGS), new_rows=file_of(houses(12), "new.csv"))
+WORKED = replace(
+    workspace_of(houses(), *EVERY_CHANGE, **SETTINGS), new_rows=TableFile(file_of(houses(12), "new.csv"))
+)
 SAVED = to_file(Scene(WORKED))
 
 
@@ -65,7 +69,7 @@ def test_everything_comes_back():
     workspace = from_file(File("any name", SAVED))
     assert (workspace.changes, workspace.settings) == (WORKED.changes, WORKED.settings)
     assert vars(workspace.source.file) == vars(WORKED.source.file)
-    assert vars(workspace.new_rows) == vars(WORKED.new_rows)
+    assert vars(workspace.new_rows.file) == vars(WORKED.new_rows.file)
 
 
 def test_load_gives_the_table_with_its_changes(tmp_path):
@@ -110,7 +114,9 @@ def test_a_sketch_opens_as_the_same_scene(sketch):
 def test_other_guesses_in_a_later_release_change_nothing(monkeypatch):
     scene = scene_of(houses().rename(columns={"class": "band"}))
     saved = to_file(scene)
-    monkeypatch.setattr("knnviz.data.interpretation._default_target", lambda reading: ("area", "it is new"))
+    monkeypatch.setattr(
+        "knnviz.data.interpretation._default_target", lambda reading: TargetGuess("area", "it is new")
+    )
     monkeypatch.setattr("knnviz.data.io.formats.find_decimal", lambda *_: ",")
     data = kv.load(saved)
     assert (data.roles, data.task) == (scene.data.roles, "classification")

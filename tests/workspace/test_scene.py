@@ -10,7 +10,7 @@ import knnviz as kv
 from knnviz.analysis.validation import findings
 from knnviz.data.changes import Exclude, SetRole, SetTarget, SetTask
 from knnviz.data.export import csv_bytes
-from knnviz.data.sources import Generated
+from knnviz.data.sources import Generated, TableFile
 from knnviz.engine.search.index import Index
 from knnviz.figures.mistakes import confusion_figure
 from knnviz.workspace import comparison, exports, prediction, scoring
@@ -136,7 +136,7 @@ def test_new_rows_meet_the_changed_table():
     model = kv.KNNClassifier(scaling="standard").fit(data.X, data.y)
     assert (row["area"][0], row["type"][0], row["age"][0]) == (140, "flat", data.X["age"].median())
     assert prediction.explain_typed_row(scene, 5).neighbors.equals(kv.explain(model, row).neighbors)
-    new = prediction.predict_file(scene, file_of(houses()[:30]), 5).table
+    new = prediction.predict_file(scene, TableFile(file_of(houses()[:30])), 5).table
     assert new["predicted"].tolist() == model.predict(houses()[:30]).tolist()
     assert new["neighbour 1"].isin(data.table["id"]).all()
 

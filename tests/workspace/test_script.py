@@ -14,7 +14,7 @@ from knnviz.data.changes import (
     Relabel,
     SetTarget,
 )
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 from knnviz.data.sketch import blank_sketch
 from knnviz.data.sources import File, Generated, TableFile
 from knnviz.workspace import scoring, script

@@ -7,7 +7,7 @@ import pytest
 
 import knnviz as kv
 from knnviz.data.changes import DropColumn, Exclude, KeepValues, Relabel, SetKind, SetRole, SetTarget, SetTask
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
 from knnviz.data.sketch import blank_sketch
 from knnviz.data.sources import File
 from knnviz.workspace.record import IRIS_SPLIT
@@ -128,7 +128,7 @@ def test_a_file_that_fails_to_open_replaces_nothing(worked):
     before = worked.workspace
     with pytest.raises(kv.InputError):
         worked.open_file(File("photo.csv", bytes(range(256)) * 9))
-    assert (worked.workspace, worked.workspaces.unread.name) == (before, "photo.csv")
+    assert (worked.workspace, worked.workspaces.refusal.source.name) == (before, "photo.csv")
 
 
 def test_reading_a_file_again_keeps_its_changes_and_settings(worked):

@@ -1,5 +1,6 @@
 """The one place that decides whether a column holds numbers or categories."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,18 +20,50 @@ from knnviz.text import counted, listed, quoted
 FEW_LEVELS = 10
 # Beyond this many distinct texts, a column holds names or prose, whose spelling is left alone.
 _MOST_SPELLINGS = 2_000
+_CAPITAL_WORDS = frozenset(
+    ("YES", "NO", "TRUE", "FALSE", "LOW", "HIGH", "MALE", "GOOD", "BAD", "POS", "NEG", "OK")
+)
 _MISSING = pa.array(sorted(MISSING))
 _GAPS_AMONG_NUMBERS = pa.array(sorted(PLACEHOLDERS))
 
 
-def with_gaps(cells: pa.Array) -> pa.Array:
+def without_missing(cells: pa.Array, not_missing: Sequence[str] = ()) -> pa.Array:
     """Trimmed cells, with null for each way of writing "missing"."""
-    missing = pc.is_in(cells, _MISSING)
+    marks = pa.array(sorted(MISSING - set(not_missing))) if not_missing else _MISSING
+    missing = pc.is_in(cells, marks)
     return pc.if_else(missing, None, cells) if missing.true_count else cells
 
 
+def from_cells(name: str, cells: pa.Array, text: pa.Array, decimal: str) -> Column:
+    """`text` is `cells` after `without_missing`. The column keeps both, so that a mark can become a value again."""
+    column = from_text(name, text, decimal)
+    if not text.null_count or not pc.any(pc.not_equal(cells.filter(text.is_null()), "")).as_py():
+        return column
+    column = replace(column, cells=cells)
+    if "NA" in column.marks and not column.numeric and _holds_short_codes(column):
+        note = f'In {quoted(name)}, "NA" is taken as a value, because the others are short codes too.'
+        column = with_marks_as_values(column, ["NA"])
+        return replace(column, notes=(*column.notes, note))
+    return column
+
+
+def _holds_short_codes(column: Column) -> bool:
+    """As regions, countries and states have, among which NA is North America or Namibia."""
+    values = column.values.dropna().unique()[:300]
+    are_codes = all(re.fullmatch(r"[A-Z]{2,5}", value) for value in values)
+    return are_codes and len(values) > 0 and not _CAPITAL_WORDS.intersection(values)
+
+
+def with_marks_as_values(column: Column, marks: Sequence[object]) -> Column:
+    if column.cells is None:
+        return column
+    values = [*map(str, marks), *(["NA"] if "NA" not in column.marks else [])]
+    text = without_missing(column.cells, values)
+    return _with_content(column, _categories(column.name, text))
+
+
 def from_text(name: str, text: pa.Array, decimal: str) -> Column:
-    """A column of the kind that its cells suggest. `text` has been through `with_gaps`."""
+    """A column of the kind that its cells suggest. `text` has been through `without_missing`."""
     numbers = _numbers(name, text, decimal, forced=False)
     if numbers is None:
         return _categories(name, text)
@@ -38,6 +71,13 @@ def from_text(name: str, text: pa.Array, decimal: str) -> Column:
         note = f"{quoted(name)} is kept as text, because its digits look like codes."
         return replace(_categories(name, text), notes=(note,))
     return numbers
+
+
+def _with_content(column: Column, content: Column) -> Column:
+    """The same column of a file, read another way."""
+    return replace(
+        content, named=column.named, cells=column.cells, is_marked_as_class=column.is_marked_as_class
+    )
 
 
 def from_numbers(name: str, numbers: np.ndarray) -> Column:
@@ -64,37 +104,45 @@ def _numbers_among(texts: list[str]) -> pd.Series:
     return pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").dropna()
 
 
-def with_more_gaps(column: Column, codes: Sequence[object], decimal: str, notes: list[str]) -> Column:
+def with_more_missing(column: Column, codes: Sequence[object], decimal: str, notes: list[str]) -> Column:
     texts, marked = [str(code) for code in codes], marked_cells(column, codes)
     cells = counted(marked.sum(), "cell")
     notes.append(f"In {quoted(column.name)}, as asked, these count as missing ({cells}): {listed(texts)}.")
     text = None if column.text is None else pc.if_else(marked, None, column.text)
     has_lost_words = marked.any() and len(_numbers_among(texts)) < len(texts)
     if text is not None and has_lost_words:  # Without them, it may hold numbers.
-        return replace(from_text(column.name, text, decimal), named=column.named)
+        return _with_content(column, from_text(column.name, text, decimal))
     return replace(column, values=column.values.mask(marked), text=text)
 
 
 def as_number(column: Column, decimal: str) -> Column:
-    if column.numeric:
+    if column.numeric or column.width:
         return column
     if column.values.dtype.kind == "b":
         return from_numbers(column.name, column.values.to_numpy(float, na_value=np.nan))
     numbers = _numbers(column.name, _text_of(column), decimal, forced=True)
     if numbers is None or not numbers.present:
-        raise InputError(f"{quoted(column.name)} holds no numbers. Keep it as a category.")
-    return replace(numbers, named=column.named)
+        raise InputError(f"{quoted(column.name)} holds no numbers. Make it a category, or correct its cells.")
+    return _with_content(column, numbers)
 
 
 def as_category(column: Column, merge_case: bool) -> Column:
+    if column.width:
+        raise InputError(f"{quoted(column.name)} holds vectors, so it can only be a feature or be ignored.")
     if not column.numeric and not (merge_case and column.case_variants):
         return column
-    return replace(_categories(column.name, _text_of(column), merge_case), named=column.named)
+    return _with_content(column, _categories(column.name, _text_of(column), merge_case))
+
+
+def with_leading_zeros(column: Column) -> Column:
+    """An identifier such as 007 is text, though it could be read as a number."""
+    is_padded = column.text is not None and pc.any(pc.match_substring_regex(column.text, r"^0\d")).as_py()
+    return as_category(column, merge_case=False) if column.numeric and is_padded else column
 
 
 def _text_of(column: Column) -> pa.Array:
-    """The cells as written, but clean numbers get one spelling, so that 1 and 1.0 are one category."""
-    if column.text is not None and (column.notes or not column.numeric):
+    """The cells as they were written, if they were."""
+    if column.text is not None:
         return column.text
     if column.numeric:
         numbers = pa.array(column.values, from_pandas=True)
@@ -111,20 +159,22 @@ def as_text(values: pd.Series) -> pa.Array:
 
 
 def _numbers(name: str, text: pa.Array, decimal: str, forced: bool) -> Column | None:
-    numbers, notes = plain_numbers(text, decimal), list[str]()
+    numbers, unit, notes = plain_numbers(text, decimal), "", list[str]()
     if numbers is None:
-        numbers = _written(name, text, decimal, forced, notes)
+        numbers, unit = _written(name, text, decimal, forced, notes) or (None, "")
     if numbers is None:
         return None
     column = from_numbers(name, numbers)
     values = column.values
     if column.is_integer and column.present == len(values) and np.abs(numbers).max() < 2**53:
         values = values.astype(np.int64)
-    return Column(name, values, (*notes, *column.notes), text)
+    return Column(name, values, (*notes, *column.notes), text, unit=unit)
 
 
-def _written(name: str, text: pa.Array, decimal: str, forced: bool, notes: list[str]) -> np.ndarray | None:
-    """Parse each distinct cell once. None if too much of the column is words."""
+def _written(
+    name: str, text: pa.Array, decimal: str, forced: bool, notes: list[str]
+) -> tuple[np.ndarray, str] | None:
+    """The numbers and their unit, parsing each distinct cell once. None if too much of the column is words."""
     distinct, codes, counts = _distinct(text)
     if not forced and pc.match_substring_regex(distinct[:1_000], r"^.{0,6}\pN").true_count * 4 < len(
         distinct[:1_000]
@@ -136,12 +186,14 @@ def _written(name: str, text: pa.Array, decimal: str, forced: bool, notes: list[
     strays = counts[unread & ~gaps]
     if not forced and (not _mostly_numbers(counts[~unread], strays) or (len(strays) and says_code(name))):
         return None
-    if unit:
+    if unit == "%":
+        notes.append(f"{quoted(name)} holds percentages, which are read as fractions: 12% is 0.12.")
+    elif unit:
         notes.append(f"{quoted(name)} is read as numbers, without the {quoted(unit)}.")
     if unread.any():
         words, cells = listed(distinct.filter(unread).to_pylist()), counted(counts[unread].sum(), "cell")
         notes.append(f"{quoted(name)} holds numbers, so these count as missing ({cells}): {words}.")
-    return np.append(numbers, np.nan)[codes]
+    return np.append(numbers, np.nan)[codes], unit
 
 
 def _mostly_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knnviz.data.io.limits import MARGIN_ROWS, check_shape
+from knnviz.data.io.quotes import DITTO
+from knnviz.text import counted
 
 
 def blocks_of(rows: Iterable[Sequence[str]]) -> Iterator[pa.Table]:
@@ -24,3 +27,15 @@ def stack(blocks: Iterable[pa.Table]) -> pa.Table:
         check_shape(rows - MARGIN_ROWS, width)
         joined.append(block)
     return pa.concat_tables(joined, promote_options="default") if joined else pa.table({})
+
+
+def with_dittos_filled(grid: pa.Table, notes: list[str]) -> pa.Table:
+    """Each ditto mark replaced by the cell above it."""
+    columns, count = [], 0
+    for cells in grid.columns:
+        is_ditto = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(['"', DITTO]))
+        count += pc.sum(is_ditto).as_py() or 0
+        columns.append(pc.if_else(is_ditto, pc.fill_null_forward(pc.if_else(is_ditto, None, cells)), cells))
+    if count:
+        notes.append(f"A ditto mark stands for the cell above it ({counted(count, 'cell')}).")
+    return pa.table(columns, grid.column_names)

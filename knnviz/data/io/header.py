@@ -1,6 +1,7 @@
 """Where a table starts, and whether it starts with names. Works on the first rows, as lists of text."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,6 +11,8 @@ Row = Sequence[str]
 
 _FIGURE = re.compile(r"[-+\u2212(]?[$€£¥₩₹]? ?-?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s?[%$€£)-]?")
 _MOST_TITLE_ROWS = 30
+_MOST_HEADER_ROWS = 5
+_TYPE_NAMES = ("c", "d", "s", "t", "continuous", "discrete", "string", "time")
 
 
 def is_figure(cell: str) -> bool:
@@ -56,19 +59,53 @@ def has_header(rows: Sequence[Row]) -> bool:
     return 2 * recurring < sum(map(bool, first))
 
 
-def has_second_header(rows: Sequence[Row]) -> bool:
-    """Whether the row under the header holds units or the lower half of the names."""
+def count_header_rows(rows: Sequence[Row]) -> int:
+    """The first row, and those under it that hold units, types, questions or the lower parts of the names."""
     numeric = number_columns(rows)
-    if len(rows) < 4 or any(map(is_figure, rows[1])):
-        return False
-    labels = [rows[1][i] for i in numeric if is_word(rows[1][i]) and not is_word(rows[2][i])]
-    only_units = not any(cell for i, cell in enumerate(rows[1]) if i not in numeric)
-    if labels and (any(label[0] in "([" for label in labels) or (only_units and len(rows[1]) > 2)):
+    counts = [Counter(cells) for cells in zip(*rows[1:], strict=True)]
+    repeating = [
+        i for i, count in enumerate(counts) if i not in numeric and 4 * len(count) <= len(rows) >= 20
+    ]
+    depth = 1
+    while depth < min(_MOST_HEADER_ROWS, len(rows) - 2) and _is_heading(rows, depth, numeric, repeating):
+        depth += 1
+    return depth
+
+
+def _is_heading(rows: Sequence[Row], at: int, numeric: list[int], repeating: list[int]) -> bool:
+    """Whether a row has words where numbers stand below it, and values of its own where values repeat."""
+    row, body = rows[at], rows[min(_MOST_HEADER_ROWS, max(at + 1, len(rows) - 2)) :]
+    if at == 1 and _lists_types(row) and not any(map(_lists_types, body)):
         return True
-    others_recur = any(
-        cell and cell == row[i] for i, cell in enumerate(rows[1]) if i not in numeric for row in rows[2:]
-    )
-    return 2 * len(labels) >= len(numeric) and len(labels) > 1 and not others_recur
+    # A word that also stands among the numbers further down is a value, such as "unknown".
+    labels = [row[i] for i in numeric if is_word(row[i]) and all(row[i] != other[i] for other in body)]
+    figures = sum(is_figure(row[i]) for i in numeric)
+    texts = [i for i, cell in enumerate(row) if cell and i not in numeric]
+    if figures or any(row[i] == other[i] for i in texts for other in body):
+        return False
+    if at > 1 and _lists_types(rows[at - 1]):  # Orange's third row, which is mostly empty.
+        return True
+    only_units = not texts and len(row) > 2
+    if labels and (only_units or any(label[0] in "([" for label in labels)):
+        return True
+    own_values = sum(is_word(row[i]) for i in repeating)
+    return len(labels) + own_values > 1 and 2 * len(labels) >= len(numeric) and own_values == len(repeating)
+
+
+def _lists_types(row: Row) -> bool:
+    """Orange's second row gives each column's type, or else lists its values."""
+    types = sum(cell in _TYPE_NAMES for cell in row)
+    return types > 1 and all(cell in _TYPE_NAMES or " " in cell for cell in row if cell)
+
+
+def join_names(header: Sequence[Row]) -> list[str]:
+    """The names that several rows give. Rows below the first are left out if they only describe the columns."""
+    first = header[0]
+    is_complete = all(first) and len(set(first)) == len(first)
+    if len(header) > 1 and (_lists_types(header[1]) or (is_complete and len(header) > 2)):
+        header = header[:1]
+    parts = ([cell for cell in dict.fromkeys(cells) if cell != "-"] for cells in zip(*header, strict=True))
+    return [" ".join(" ".join(cells).split()) for cells in parts]
 
 
 def _lacks_only_corner(row: Row) -> bool:

@@ -9,12 +9,17 @@ import pyarrow.compute as pc
 
 from knnviz.data.io import header
 from knnviz.data.io.limits import MARGIN_ROWS, check_table
-from knnviz.data.io.records import Layout, ReadOptions
+from knnviz.data.io.options import ReadOptions
+from knnviz.data.io.records import Layout
 from knnviz.data.io.separators import BLANKS
-from knnviz.errors import InputError
+from knnviz.errors import ReadError
 from knnviz.text import counted, listed, quoted
 
-_TOTAL = re.compile(r"((grand )?totals?|sum|average|avg|summe|gesamt|합계|총계):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand )?totals?|sum|average|avg|summe|(ins)?gesamt|totaal|totale|"
+    r"합계|총계|소계|계|전체|전국|合計|合计|总计|総数):?",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"[-=+:| ]*(---|===)[-=+:| ]*")
 
 
@@ -43,10 +48,16 @@ def find_table(
     if not headed and options.header is None:
         notes.append("The first row looks like data, so the columns are numbered.")
     names, header_rows = _names(top, notes) if headed else ([""] * len(top[0]), 0)
-    body = _without_footer(cells, rows[header_rows:], top, notes)
+    body = _without_leading_total(rows[header_rows:], top[header_rows:], notes)
+    has_totals = len(body) < len(rows) - header_rows
+    body = _without_footer(cells, body, top, notes)
     if headed:
         body = _without_repeats(cells, body, top[0], notes)
-    check_table(len(body), 1)
+    if headed and not len(body):
+        raise ReadError(
+            "The file has no rows of data under its first line. If that line is data, set the header to none.",
+            "header",
+        )
     has_row_names = headed and _has_row_names(cells, rows[0], body)
     if has_row_names:
         names = ["", *names[:-1]]
@@ -54,7 +65,8 @@ def find_table(
     used = [i for i, name in enumerate(names) if name or cells.filled[i, body].any()]
     if len(used) < len(names):
         notes.append(f"Skipped {counted(len(names) - len(used), 'empty column')}.")
-    layout = Layout(rows[:header_rows], body, used, has_row_names)
+    marked = (place for place, i in enumerate(used) if header_rows > 2 and top[2][i] == "class")
+    layout = Layout(rows[:header_rows], body, used, has_row_names, has_totals, next(marked, None))
     return [names[i] for i in used], [_pick(cells.table[i].chunk(0), body) for i in used], layout
 
 
@@ -101,11 +113,32 @@ def _without_titles(cells: _Cells, rows: np.ndarray, options: ReadOptions, notes
 
 def _names(top: list[header.Row], notes: list[str]) -> tuple[list[str], int]:
     """The column names, and how many rows they take."""
-    depth = 2 if header.has_second_header(top) else 1
-    if depth == 2:
-        notes.append("The header takes two rows, which were joined into the column names.")
-    below = ["" if depth == 1 or cell == "-" else cell for cell in top[depth - 1]]
-    return [" ".join(" ".join(parts).split()) for parts in zip(top[0], below, strict=True)], depth
+    depth = header.count_header_rows(top)
+    if depth > 1:
+        notes.append(f"The header takes {depth} rows.")
+    return header.join_names(top[:depth]), depth
+
+
+def _without_leading_total(body: np.ndarray, top: list[header.Row], notes: list[str]) -> np.ndarray:
+    """`top` starts with the body's first row, which is a total if it says so and holds the largest numbers."""
+    if len(top) < 3:
+        return body
+    first, *others = top
+    says_total = any(
+        _TOTAL.fullmatch(cell) and all(row[i] != cell for row in others) for i, cell in enumerate(first)
+    )
+    if not says_total or not (numeric := header.number_columns(top)):
+        return body
+    is_largest = [all(_size(first[i]) >= _size(row[i]) for row in others) for i in numeric]
+    if 2 * sum(is_largest) < len(numeric):
+        return body
+    notes.append(f"Skipped a total above the other rows: {quoted(' '.join(first))}.")
+    return body[1:]
+
+
+def _size(cell: str) -> int:
+    """Enough to compare the numbers of one column, whatever their decimal mark."""
+    return int(re.sub(r"\D", "", re.sub(r"[.,]\d\d?$", "", cell))[:30] or 0)
 
 
 def _without_footer(cells: _Cells, body: np.ndarray, top: list[header.Row], notes: list[str]) -> np.ndarray:
@@ -158,10 +191,11 @@ def _check_lengths(
     misfits = cells.filled[width:, body].any(axis=0) | (aligned & (lengths < width))
     if misfits.any():
         row = body[misfits][:1]
-        raise InputError(
+        raise ReadError(
             f"The row {quoted(' '.join(cells.rows(row)[0]))} has {counted(cells.lengths[row[0]], 'cell')}, "
             f"but the table has {counted(width, 'column')}. Put quotes round cells that hold the separator, "
-            "write NA in gaps, or set the separator."
+            "write NA for missing values, or set the separator.",
+            "separator",
         )
     if short := int((lengths < (named or width)).sum()):
         notes.append(f"Cells left off the end of {counted(short, 'row')} count as missing.")

@@ -6,6 +6,12 @@ from collections.abc import Sequence
 from knnviz.text import listed
 
 _ID_WORDS = {"id", "uuid", "guid"}
+# `userid`, but not the likes of `acid`, `paid` or `humid`.
+_JOINED_ID = re.compile(
+    r"(user|cust(omer)?|client|patient|emp(loyee)?|student|member|person|passenger|subject|respondent|account"
+    r"|order|product|item|movie|book|row|record|sample|case|session|transaction|loan|house|store|player|obs)id"
+)
+_NUMBERED = re.compile(r"no|code|key|.*(number|num|nummer|nr|numero|número|numéro|번호|番号|编号)")
 _CODE_WORDS = {"zip", "zipcode", "postal", "postcode", "plz", "fips", "phone", "telephone", "isbn", "ssn"}
 
 
@@ -16,7 +22,12 @@ def words(name: str) -> list[str]:
 
 def says_identifier(name: str) -> bool:
     parts = words(name)
-    return parts[0] in _ID_WORDS or parts[-1] in _ID_WORDS
+    return parts[0] in _ID_WORDS or parts[-1] in _ID_WORDS or _JOINED_ID.fullmatch(parts[-1]) is not None
+
+
+def says_numbered(name: str) -> bool:
+    """Whether a name ends like `CLIENTNUM` or `Kundennummer`, which a count may do too."""
+    return _NUMBERED.fullmatch(words(name)[-1]) is not None
 
 
 def says_code(name: str) -> bool:

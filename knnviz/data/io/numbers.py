@@ -1,12 +1,13 @@
 """Numbers as people write them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knnviz.errors import InputError
+from knnviz.errors import ReadError
 from knnviz.text import quoted
 
 MISSING = frozenset(
@@ -32,8 +33,10 @@ _FORMS = {
 }
 
 
-def find_decimal(names: Sequence[str], columns: Sequence[pa.Array], separator: str | None) -> str:
-    """The decimal mark, from the sampled cells that can be read in only one way."""
+def find_decimal(
+    names: Sequence[str], columns: Sequence[pa.Array], separator: str | None, assumed: str | None = None
+) -> str:
+    """The decimal mark, from the sampled cells that can be read in only one way, or else the `assumed` one."""
     samples = [cells[:: max(1, len(cells) // 100)].drop_null() for cells in columns]
     owner = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
     cells = pa.concat_arrays(samples)
@@ -43,13 +46,16 @@ def find_decimal(names: Sequence[str], columns: Sequence[pa.Array], separator: s
     among_numbers = (2 * np.bincount(owner, unread) <= np.bincount(owner))[owner] & ~unread
     points = (among_numbers & (np.isnan(comma) | _among(parts.field("before"), ["$", "£"]))).sum()
     commas = (among_numbers & np.isnan(point)).sum()
+    if assumed and not points and not commas:
+        return assumed
     # A semicolon hints at a decimal comma, and a comma between cells all but rules one out.
     if not points and not commas and separator != ",":
         for i in np.flatnonzero(among_numbers & (point != comma)):
             if "," in cells[i].as_py() or separator == ";":
-                raise InputError(
+                raise ReadError(
                     f"In {quoted(names[owner[i]])}, {quoted(cells[i])} could have a decimal mark or a "
-                    "thousands separator. Set the decimal mark to a point or a comma."
+                    "thousands separator. Set the decimal mark to a point or a comma.",
+                    "decimal",
                 )
     return "," if commas > points else "."
 
@@ -94,7 +100,26 @@ def _dressed_numbers(cells: pa.Array, decimal: str) -> tuple[np.ndarray, str]:
     units = pc.binary_join_element_wise(parts.field("before"), parts.field("after"), "")
     accepted = _shared_units(units.filter(~np.isnan(numbers)))
     numbers[~(_among(units, accepted) & _among(signs, ["", "+", "-", "()"]))] = np.nan
+    if accepted[0] == "%":  # As a workbook holds it, so that typed and formatted percentages agree.
+        signed = _among(units, ["%"])
+        numbers[signed] = _hundredths(numbers[signed])
+        if nearer_scale(numbers[~signed], numbers[signed], 0.01) != 1:
+            numbers[~signed] = _hundredths(numbers[~signed])
     return numbers, accepted[0]
+
+
+def _hundredths(numbers: np.ndarray) -> np.ndarray:
+    """By moving the decimal point, so that 1.1% is exactly 0.011, which dividing does not give."""
+    return np.array([float(Decimal(repr(number)).scaleb(-2)) for number in numbers.tolist()])
+
+
+def nearer_scale(numbers: np.ndarray, reference: np.ndarray, factor: float) -> float:
+    """1 or `factor`, whichever brings the typical size of `numbers` nearer to that of `reference`."""
+    sizes = [np.abs(values[np.isfinite(values) & (values != 0)]) for values in (numbers, reference)]
+    if not all(map(len, sizes)):
+        return 1
+    gap = np.log(np.median(sizes[1])) - np.log(np.median(sizes[0]))
+    return factor if abs(gap - np.log(factor)) < abs(gap) else 1
 
 
 def _split(cells: pa.Array) -> pa.StructArray:

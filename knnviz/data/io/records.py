@@ -8,30 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knnviz.data.dataset import Role, Task, holds_numbers
-from knnviz.errors import InputError, require_choice
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How a file is written. None means work it out; the separator " " means runs of blanks."""
-
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    encoding: str | None = None
-
-    def __post_init__(self) -> None:
-        require_choice("decimal", self.decimal, (None, ".", ","))
-        if not isinstance(self.header, bool | None):
-            raise InputError(f"header is {self.header!r}. Choose True, False or None.")
-        for name in ("sheet", "separator", "encoding"):
-            if not isinstance(getattr(self, name), str | None):
-                raise InputError(f"{name} is {getattr(self, name)!r}. Give it as text.")
-        mark = self.separator
-        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
-            raise InputError(f"separator is {mark!r}. Give one ASCII character, such as ',' or ';'.")
+from knnviz.data.dataset import Origin, Role, Task, holds_numbers, holds_vectors
+from knnviz.data.io.options import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +22,21 @@ class Column:
     text: pa.Array | None = None
     named: bool = True
     case_variants: bool = False
+    unit: str = ""
+    cells: pa.Array | None = None  # `text` before marks such as NA were taken as missing, if it had any
+    is_marked_as_class: bool = False
+
+    @property
+    def width(self) -> int:
+        """The length of its vectors, or 0 if it holds none."""
+        return self.values.dtype.pyarrow_dtype.list_size if holds_vectors(self.values) else 0
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """The ways of writing "missing" that were found, other than an empty cell."""
+        if self.cells is None or self.text is None:
+            return []
+        return [mark for mark in self.cells.filter(self.text.is_null()).unique().to_pylist() if mark]
 
     @property
     def numeric(self) -> bool:
@@ -55,7 +48,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> int:
-        return self.values.nunique()
+        return self.present if self.width else self.values.nunique()
 
     @cached_property
     def is_integer(self) -> bool:
@@ -74,6 +67,8 @@ class Layout:
     body: np.ndarray
     columns: list[int]
     has_row_names: bool  # whether the header is one cell short, as R writes it
+    has_totals: bool  # whether a total stood above the rows
+    class_column: int | None  # among `columns`, where a header row marks one as the class
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,6 +84,7 @@ class Reading:
     roles: Mapping[str, Role] | None = None
     task: Task | None = None
     layout: Layout | None = None
+    origin: Origin | None = None
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

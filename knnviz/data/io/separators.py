@@ -14,7 +14,7 @@ _GAPS = (r"[ \t]+", r"[ \t]{2,}|\t")
 
 
 def sample_of(text: str) -> str:
-    """The first lines: enough to outvote a title, and few enough for the sniffer."""
+    """The first lines: enough to outvote a title."""
     lines = [line for line in text[:400_000].split("\n", 120)[:120] if line.strip()]
     sample = "\n".join(lines)
     return "\n".join(lines[: max(8, len(lines) * 8_000 // (len(sample) + 1))])
@@ -23,14 +23,9 @@ def sample_of(text: str) -> str:
 def find_separator(sample: str) -> str:
     if re.fullmatch(r"[^,;\t|\d][^,;\t|\n]*(\n-?\d+(,\d+)?)+", sample):
         return ";"  # One name above one number a line: the commas are decimal marks.
-    shares = {mark: _regularity(sample, mark)[0] for mark in "\t,;|"}
-    best = max(shares, key=shares.__getitem__)
-    # Titles and gaps can lead the sniffer astray, so it chooses only among the most regular splits.
-    rivals = [mark for mark in shares if shares[mark] == shares[best]]
-    if not shares[best]:
-        best = ","
-    elif len(rivals) > 1:
-        best = _sniff(sample, rivals) or best
+    # Among equally regular splits, a comma is the likeliest to stand inside cells, as a decimal mark.
+    shares = {mark: _regularity(sample, mark)[0] for mark in "\t;|,"}
+    best = max(shares, key=shares.__getitem__) if any(shares.values()) else ","
     return BLANKS if _aligned(sample, best) else best
 
 
@@ -38,17 +33,6 @@ def blanks_to_tabs(text: str) -> str:
     """Blank-aligned text as tab-separated text."""
     sample = sample_of(text)
     return _retab(text, max(_GAPS, key=lambda gap: _regularity(_retab(sample, gap), "\t")[0]))
-
-
-def _sniff(sample: str, rivals: list[str]) -> str | None:
-    from clevercsv import Sniffer  # Slow to import, and most files do not need it.
-
-    # Quoted text and other punctuation only multiply the dialects that the sniffer has to try.
-    plain = re.sub(r"[^\w\s,;|.-]", "x", re.sub(r'"[^"]*"', "x", sample[:8_000]))
-    with suppress(Exception):  # It raises assorted errors when no dialect fits.
-        found = getattr(Sniffer().sniff(plain, delimiters=rivals), "delimiter", None)
-        return found if found in rivals else None
-    return None
 
 
 def _aligned(sample: str, rival: str) -> bool:

@@ -14,11 +14,12 @@ from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
 from knnviz.data.export import FORMULA_START
-from knnviz.data.io.grid import blocks_of, stack
+from knnviz.data.io.grid import blocks_of, stack, with_dittos_filled
 from knnviz.data.io.limits import MARGIN_ROWS
-from knnviz.data.io.records import ReadOptions
+from knnviz.data.io.options import ReadOptions
+from knnviz.data.io.quotes import DITTO, with_double_quotes, with_plain_dittos, without_stray_commas
 from knnviz.data.io.separators import BLANKS, NAMES, blanks_to_tabs, find_separator, sample_of
-from knnviz.errors import InputError
+from knnviz.errors import InputError, ReadError
 from knnviz.text import counted
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252", "cp949": "Korean CP949"}
@@ -26,19 +27,16 @@ _OTHER_FORMATS = "Save the table as CSV, .xlsx or Parquet"
 
 
 def read_text(
-    raw: bytes, options: ReadOptions, notes: list[str], *, verbatim: bool = False
+    text: str, options: ReadOptions, notes: list[str], *, verbatim: bool = False
 ) -> tuple[pa.Table, ReadOptions]:
-    """The grid, and the options with the encoding and separator that were used.
+    """The grid, and the options with the separator that was used.
 
     Unless `verbatim`, cells lose the quote with which `export` keeps a spreadsheet from running them.
     """
-    text, encoding = _decode(raw, options.encoding)
-    _require_table(text[:4_000])
-    if options.encoding is None and encoding != "utf_8":
-        notes.append(
-            f"The text was read as {_ENCODINGS.get(encoding, encoding)}; if it looks wrong, set the encoding."
-        )
+    if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
+        raise InputError(f"The file holds HTML or XML, not rows of cells. {_OTHER_FORMATS}.")
     text, declared = _without_preamble(text, notes)
+    text = with_plain_dittos(with_double_quotes(without_stray_commas(text)))
     separator = options.separator or declared or find_separator(sample_of(text))
     grid = _parse(blanks_to_tabs(text), "\t") if separator == BLANKS else _parse(text, separator)
     if not verbatim and re.search(f"'(?:{FORMULA_START})", text):
@@ -46,33 +44,42 @@ def read_text(
             [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in grid.columns],
             grid.column_names,
         )
+    if DITTO in text or '""""' in text:
+        grid = with_dittos_filled(grid, notes)
     if options.separator is None and separator != "," and grid.num_columns > 1:
         notes.append(f"Cells are separated by {NAMES.get(separator, separator)}.")
-    return grid, replace(options, separator=separator, encoding=encoding)
+    return grid, replace(options, separator=separator)
 
 
-def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(raw: bytes, encoding: str | None, assumed: str | None, notes: list[str]) -> tuple[str, str]:
+    """The text and its encoding. Unicode shows itself, but among older encodings the `assumed` one is tried first."""
     if encoding is not None:
         try:
-            return raw.decode(encoding), encoding
+            text = raw.decode(encoding)
         except (LookupError, ValueError):
-            raise InputError(f"The file cannot be read as {encoding!r}. Set another encoding.") from None
-    # Symbols such as ° and £ score as noise, so no reading is refused for that. Valid UTF-8 is no accident.
-    matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError(
-            f"The file is binary, or text in an unknown encoding. {_OTHER_FORMATS}, or set the encoding."
+            raise ReadError(
+                f"The file cannot be read as {encoding!r}. Set another encoding.", "encoding"
+            ) from None
+    else:
+        older = [assumed] if assumed and not assumed.lower().startswith("utf") else ["cp1252", "cp949"]
+        # Symbols such as ° and £ score as noise, so no reading is refused for that. Valid UTF-8 is no accident.
+        matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", *older], threshold=math.inf)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+        if match is None:
+            raise ReadError(
+                f"The file is binary, or text in an unknown encoding. {_OTHER_FORMATS}, or set the encoding.",
+                "encoding",
+            )
+        text, encoding = str(match), match.encoding
+        if encoding != "utf_8":
+            name = _ENCODINGS.get(encoding, encoding)
+            notes.append(f"The text was read as {name}; if it looks wrong, set the encoding.")
+    controls = len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4_000]))
+    if controls > 1 + len(text[:4_000]) // 100:
+        raise ReadError(
+            f"The file is binary, not a table. {_OTHER_FORMATS}, or set the encoding.", "encoding"
         )
-    return str(match), match.encoding
-
-
-def _require_table(start: str) -> None:
-    controls = len(re.findall(r"[\x00-\x08\x0e-\x19]", start))
-    if controls > 1 + len(start) // 100 or start.startswith("%PDF"):
-        raise InputError(f"The file is binary, not a table. {_OTHER_FORMATS}, or set the encoding.")
-    if re.match(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*<(\?xml|!doctype|html|table)', start, re.IGNORECASE):
-        raise InputError(f"The file holds JSON, HTML or XML, not rows of cells. {_OTHER_FORMATS}.")
+    return text, encoding
 
 
 def _without_preamble(text: str, notes: list[str]) -> tuple[str, str | None]:

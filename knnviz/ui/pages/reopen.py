@@ -3,7 +3,6 @@
 import streamlit as st
 
 from knnviz.ui import state
-from knnviz.ui.pages.data import opening
 from knnviz.ui.widgets import uploads, words
 from knnviz.workspace.session import START
 
@@ -14,7 +13,6 @@ def render() -> None:
         "Tables and sketches are kept only in the server's memory, for the browser that opened them. They are gone "
         "once they are closed, after a restart or after a long absence, and a copied address does not carry them."
     )
-    opening.retry()
     with st.container(width=560):
         uploads.upload_box(
             "Reopen your table, or a saved .knnviz file",

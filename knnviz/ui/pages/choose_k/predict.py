@@ -6,12 +6,14 @@ import streamlit as st
 
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.data.export import side_by_side
-from knnviz.data.sources import File
+from knnviz.data.sources import TableFile
+from knnviz.errors import InputError
 from knnviz.text import cell_text, counted, percent, rounded
 from knnviz.ui import state
-from knnviz.ui.widgets import controls, dataframe, uploads, words
+from knnviz.ui.widgets import controls, dataframe, reading, uploads, words
 from knnviz.workspace import prediction
 from knnviz.workspace.scene import Scene
+from knnviz.workspace.session import Refusal
 
 
 def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
@@ -63,15 +65,17 @@ def _row_editor(scene: Scene) -> None:
 
 
 def _second_file(scene: Scene, k: int) -> None:
-    def take(file: File) -> None:
-        state.edit(lambda workspace: replace(workspace, new_rows=file))
+    def use(source: TableFile | None = None) -> None:
+        state.edit(lambda workspace: replace(workspace, new_rows=source))
 
-    uploads.upload_box(
-        "A file of rows to predict", "new_rows", take, "Any format that the first table could have."
-    )
+    help = "Any format that the first table could have."
+    uploads.upload_box("A file of rows to predict", "new_rows", lambda file: use(TableFile(file)), help)
     if (file := scene.workspace.new_rows) is None:
         return
-    predicted = prediction.predict_file(scene, file, k)
+    try:
+        predicted = prediction.predict_file(scene, file, k)
+    except InputError as error:
+        return reading.refusal_box("new_rows_refusal", Refusal.of(file, error), "was not predicted", use, use)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             words.lead(f"{file.name}: {counted(len(predicted.table), 'row')} predicted at k = {k}")

@@ -10,9 +10,8 @@ from knnviz.ui.widgets import changes, dataframe, words
 
 
 def render() -> None:
-    opening.retry()
     scene = state.scene()
-    data = scene.data
+    data = scene.edited
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             words.lead(

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from knnviz.data.changes import KeepRange, KeepValues
-from knnviz.data.dataset import holds_numbers
+from knnviz.data.dataset import holds_numbers, holds_vectors
 from knnviz.data.editing import removed_rows
 from knnviz.text import exact_text
 from knnviz.ui import state
@@ -17,14 +17,18 @@ _MOST_OFFERED = 500
 
 
 def render(scene: Scene) -> None:
-    table = scene.data.table
+    table = scene.edited.table
     key = f"filter_{hash((state.session().workspace_id, scene.workspace.changes)):x}"  # A change starts it afresh.
     with (
         st.popover("Filter rows", help="Keep only the rows with certain values.", key=key),
         st.container(width=380),
     ):
         name = st.selectbox(
-            "Keep rows by", list(table), index=None, placeholder="Choose a column", key=f"{key}_by"
+            "Keep rows by",
+            [name for name in table if not holds_vectors(table[name])],
+            index=None,
+            placeholder="Choose a column",
+            key=f"{key}_by",
         )
         if name is None:
             return
