@@ -1,7 +1,8 @@
 """From a Reading and the user's choices to a Dataset. Nothing is parsed again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from types import EllipsisType
 from typing import Literal, get_args
 
@@ -17,7 +18,7 @@ from knnviz.data.io.columns import (
 )
 from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.io.records import Column, Reading
-from knnviz.data.roles import COUNTER, exclusion
+from knnviz.data.roles import COUNTER, Exclusion, exclusion
 from knnviz.data.targets import TargetGuess, guess_target, guess_task, names_answer
 from knnviz.errors import InputError, require_choice
 from knnviz.text import counted, listed, quoted
@@ -26,6 +27,7 @@ Kind = Literal["number", "category"]
 Target = str | EllipsisType | None
 GUESS = ...
 
+_Exclude = Callable[[Column, bool], Exclusion | None]
 _Columns = dict[str, Column]
 
 
@@ -148,11 +150,12 @@ def _roles(
             name: "feature" for name, role in reading.roles.items() if role == "target"
         }
         return {**reading.roles, **({} if guess else demoted), **chosen}, ()
-    roles = _default_roles(columns, chosen, notes)
+    exclude = cache(exclusion)
+    roles = _default_roles(columns, chosen, notes, exclude)
     if not guess:
         return roles, ()
     # The guess looks at the table as read, so that editing one column does not move the target to another.
-    found = _default_target(reading)
+    found = _default_target(reading, exclude)
     if found.name is not None and found.name not in chosen:
         roles[found.name] = "target"
         notes.append(f"{quoted(found.name)} is taken as the target, because {found.reason}.")
@@ -163,12 +166,12 @@ def _roles(
     return roles, tuple(name for name in found.candidates if name not in chosen)
 
 
-def _default_target(reading: Reading) -> TargetGuess:
+def _default_target(reading: Reading, exclude: _Exclude) -> TargetGuess:
     answers = [column for column in reading.columns if names_answer(column.name)]
     if answers and all(2 * column.present < len(column.values) for column in answers):
         # Most labels are yet to be filled in, and no other column should stand in for them.
         return TargetGuess(None, candidates=tuple(column.name for column in answers if column.present))
-    roles = _default_roles({column.name: column for column in reading.columns}, {}, [])
+    roles = _default_roles({column.name: column for column in reading.columns}, {}, [], exclude)
     features = [
         column for column in reading.columns if roles[column.name] == "feature" or column.is_marked_as_class
     ]
@@ -178,9 +181,11 @@ def _default_target(reading: Reading) -> TargetGuess:
     )
 
 
-def _default_roles(columns: _Columns, chosen: dict[str, Role], notes: list[str]) -> dict[str, Role]:
+def _default_roles(
+    columns: _Columns, chosen: dict[str, Role], notes: list[str], exclude: _Exclude
+) -> dict[str, Role]:
     found = {
-        name: exclusion(column, i == 0)
+        name: exclude(column, i == 0)
         for i, (name, column) in enumerate(columns.items())
         if name not in chosen
     }

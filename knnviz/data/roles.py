@@ -1,6 +1,7 @@
 """Which columns stay out of the distance unless someone asks for them."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -52,10 +53,12 @@ def _holds_dates(column: Column) -> bool:
         return bool(named) and column.values.min() > 10_000
     if column.values.dtype.kind in "mM":
         return True
-    sample = column.values.head(50).dropna()
-    if len(sample) < 10:
-        sample = column.values.dropna().head(50)
-    return sum(_DATE.fullmatch(str(value)[:60]) is not None for value in sample) >= 0.8 * len(sample)
+    counts = column.first_counts
+    if counts.total() < 10:
+        counts = Counter(column.values.dropna().head(50))
+    sample = counts.most_common(50)
+    dates = sum(rows for value, rows in sample if _DATE.fullmatch(str(value)[:60]))
+    return dates >= 0.8 * sum(rows for _, rows in sample)
 
 
 def _number_exclusion(column: Column, first: bool) -> Exclusion | None:
@@ -81,6 +84,8 @@ def _number_exclusion(column: Column, first: bool) -> Exclusion | None:
 
 def _counts_rows(column: Column, first: bool) -> bool:
     """Whether the numbers run 1, 2, 3, or did before the rows were filtered, or shuffled."""
+    if 2 * len(column.first_counts) < column.first_counts.total():
+        return False
     numbers = column.values.dropna().to_numpy(float)
     rows, span = len(numbers), numbers.max() - numbers.min() + 1
     if rows < 4 or span < rows:

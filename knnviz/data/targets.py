@@ -28,6 +28,7 @@ _CLEAR_LEAD = 2
 # Under this share explained, a number follows from nothing; over the next, a column only repeats others.
 _UNEXPLAINED = 0.2
 _REDUNDANT = 0.98
+_SEEN_OFTEN = 30
 _MOST_COMPARED = 100
 _MOST_OFFERED = 4
 _SAMPLE_ROWS = 2000
@@ -120,13 +121,13 @@ def _weigh(features: Sequence[Column], file_name: str) -> list[_Evidence]:
     weighed = [evidence for evidence in weighed if _could_be_target(evidence)]
     is_any_named = any(evidence.of_name >= _CLEAR_NAME for evidence in weighed)
     odd_one = _outside_series(columns)
-    types = Counter(map(_type_of, columns))
+    types = Counter(map(_type_of, [] if is_any_named else columns))
     last = next((each for each in reversed(weighed) if each.column in columns[-4:]), None)
     for evidence in weighed:
         column, is_first = evidence.column, evidence.column is columns[0]
         if evidence is last or is_first:
             evidence.of_place += _LAST if evidence is last else _FIRST
-            if not is_any_named and len(columns) > 2 and types[_type_of(column)] == 1:
+            if len(columns) > 2 and types[_type_of(column)] == 1:
                 evidence.of_place += _ONLY_OF_ITS_TYPE
             evidence.reasons.append(f"it comes {'last' if evidence is last else 'first'}")
         if column is odd_one:
@@ -173,27 +174,27 @@ def _could_be_target(evidence: _Evidence) -> bool:
     column = evidence.column
     if 2 * column.present < len(column.values):
         return False
-    if column.values.iloc[:200].nunique() > 20:  # Plainly varied, with no need to count it all.
+    first = column.first_counts
+    if len(first) > FEW_LEVELS or first.total() - max(first.values(), default=0) >= _SEEN_OFTEN:
         return True
     if column.distinct < 2:
         return False
     if column.distinct > FEW_LEVELS or evidence.of_name >= _CLEAR_NAME:
         return True
     unusual = column.present - int(column.values.value_counts().iloc[0])
-    return unusual >= min(max(0.02 * column.present, 2 if column.present >= 10 else 1), 30)
+    return unusual >= min(max(0.02 * column.present, 2 if column.present >= 10 else 1), _SEEN_OFTEN)
 
 
 def _has_two_values(column: Column) -> bool:
-    return column.values.iloc[:200].nunique() <= 2 and column.distinct == 2
+    return len(column.first_counts) <= 2 and column.distinct == 2
 
 
 def _type_of(column: Column) -> str:
     if not column.numeric:
         return "text"
-    sample = Column(column.name, column.values[:: max(1, len(column.values) // _SAMPLE_ROWS)])
-    if not sample.is_integer:
+    if not column.is_integer:
         return "fractions"
-    return "classes" if sample.distinct <= FEW_LEVELS else "whole numbers"
+    return "classes" if len(column.first_counts) <= FEW_LEVELS >= column.distinct else "whole numbers"
 
 
 def _explained_shares(features: Sequence[Column]) -> dict[str, float]:
@@ -203,10 +204,10 @@ def _explained_shares(features: Sequence[Column]) -> dict[str, float]:
         return {}
     names, numbers = [], []
     for column in features:
-        sample = column.values[:: max(1, rows // _SAMPLE_ROWS)]
+        sample = column.values.array[:: max(1, rows // _SAMPLE_ROWS)]
         if column.numeric:
             names.append(column.name)
-            numbers.append(sample.rank(pct=True).fillna(0.5).to_numpy(float))
+            numbers.append(_quantiles(sample.to_numpy(float, na_value=np.nan)))
         elif not column.width:
             codes = pd.factorize(sample)[0]
             for code in range(min(codes.max(), FEW_LEVELS)):
@@ -220,11 +221,18 @@ def _explained_shares(features: Sequence[Column]) -> dict[str, float]:
     return pd.Series(shares, names).groupby(level=0).max().to_dict()
 
 
+def _quantiles(numbers: np.ndarray) -> np.ndarray:
+    """Each number's mid-rank as a share of them all, and the middle for a missing one."""
+    _, places, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    is_missing = np.isnan(numbers)
+    return np.where(is_missing, 0.5, (counts.cumsum() - counts / 2)[places] / max(1, (~is_missing).sum()))
+
+
 def _holds_classes(column: Column) -> bool:
     if not column.numeric:
         return column.distinct > 1
     if subject_of(column.name) in (["class"], ["label"], ["species"]):
         return column.is_integer and column.distinct <= MOST_CATEGORIES
-    if column.values.iloc[:200].nunique() > FEW_LEVELS or not column.is_integer:
+    if len(column.first_counts) > FEW_LEVELS or not column.is_integer:
         return False
     return column.distinct == 2 or 1 < column.distinct <= min(FEW_LEVELS, column.present / 2)

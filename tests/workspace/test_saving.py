@@ -115,7 +115,7 @@ def test_other_guesses_in_a_later_release_change_nothing(monkeypatch):
     scene = scene_of(houses().rename(columns={"class": "band"}))
     saved = to_file(scene)
     monkeypatch.setattr(
-        "knnviz.data.interpretation._default_target", lambda reading: TargetGuess("area", "it is new")
+        "knnviz.data.interpretation._default_target", lambda *_: TargetGuess("area", "it is new")
     )
     monkeypatch.setattr("knnviz.data.io.formats.find_decimal", lambda *_: ",")
     data = kv.load(saved)

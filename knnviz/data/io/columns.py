@@ -164,11 +164,9 @@ def _numbers(name: str, text: pa.Array, decimal: str, forced: bool) -> Column | 
         numbers, unit = _written(name, text, decimal, forced, notes) or (None, "")
     if numbers is None:
         return None
-    column = from_numbers(name, numbers)
-    values = column.values
-    if column.is_integer and column.present == len(values) and np.abs(numbers).max() < 2**53:
-        values = values.astype(np.int64)
-    return Column(name, values, (*notes, *column.notes), text, unit=unit)
+    are_whole = (np.floor(numbers) == numbers).all() and np.abs(numbers).max(initial=0) < 2**53
+    column = from_numbers(name, numbers.astype(np.int64) if are_whole else numbers)
+    return replace(column, notes=(*notes, *column.notes), text=text, unit=unit)
 
 
 def _written(
@@ -176,9 +174,8 @@ def _written(
 ) -> tuple[np.ndarray, str] | None:
     """The numbers and their unit, parsing each distinct cell once. None if too much of the column is words."""
     distinct, codes, counts = _distinct(text)
-    if not forced and pc.match_substring_regex(distinct[:1_000], r"^.{0,6}\pN").true_count * 4 < len(
-        distinct[:1_000]
-    ):
+    sample = distinct[:1_000]
+    if not forced and 4 * pc.match_substring_regex(sample, r"^.{0,6}\pN").true_count < len(sample):
         return None
     numbers, unit = written_numbers(distinct, decimal)
     unread = np.isnan(numbers)
@@ -207,10 +204,11 @@ def _mostly_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
 
 def _holds_codes(name: str, text: pa.Array) -> bool:
     """Whether reading digits as a number would lose some: zeros in front, or more than a float holds."""
-    padded = pc.and_(
-        pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1 if says_code(name) else 3)
-    )
-    suspects = text.filter(pc.or_(padded, pc.greater(pc.binary_length(text), 15)))
+    lengths, short = pc.binary_length(text), 1 if says_code(name) else 3
+    if (pc.max(lengths).as_py() or 0) <= short:
+        return False
+    padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, short))
+    suspects = text.filter(pc.or_(padded, pc.greater(lengths, 15)))
     return bool(len(suspects) and pc.all(pc.ascii_is_decimal(suspects)).as_py())
 
 

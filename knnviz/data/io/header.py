@@ -26,7 +26,11 @@ def is_word(cell: str) -> bool:
 def number_columns(rows: Sequence[Row]) -> list[int]:
     """The positions of the columns that mostly hold numbers, judged away from the top."""
     lower = zip(*rows[len(rows) // 2 :][:20], strict=True)
-    return [i for i, cells in enumerate(lower) if sum(map(is_figure, cells)) > sum(map(is_word, cells))]
+    return [i for i, cells in enumerate(lower) if _has_more_figures(Counter(cells))]
+
+
+def _has_more_figures(cells: Counter[str]) -> bool:
+    return sum(rows if is_figure(cell) else -rows * is_word(cell) for cell, rows in cells.items()) > 0
 
 
 def count_titles(rows: Sequence[Row], after_blank: Sequence[bool]) -> int:

@@ -1,5 +1,6 @@
 """What goes into reading a table, and what comes out."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,7 +27,7 @@ class Column:
     cells: pa.Array | None = None  # `text` before marks such as NA were taken as missing, if it had any
     is_marked_as_class: bool = False
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The length of its vectors, or 0 if it holds none."""
         return self.values.dtype.pyarrow_dtype.list_size if holds_vectors(self.values) else 0
@@ -38,7 +39,7 @@ class Column:
             return []
         return [mark for mark in self.cells.filter(self.text.is_null()).unique().to_pylist() if mark]
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
         return holds_numbers(self.values)
 
@@ -51,12 +52,18 @@ class Column:
         return self.present if self.width else self.values.nunique()
 
     @cached_property
+    def first_counts(self) -> Counter:
+        """How often each value occurs in the first 200 rows, which often settles a question about all."""
+        first = np.asarray(self.values.array[:200])
+        return Counter(first[~pd.isna(first)].tolist())
+
+    @cached_property
     def is_integer(self) -> bool:
         """Whether this is a number column without fractions."""
         if not self.numeric:
             return False
         numbers = self.values.to_numpy()
-        return not (np.floor(numbers) < numbers).any()
+        return numbers.dtype.kind in "iu" or not (np.floor(numbers) < numbers).any()
 
 
 @dataclass(frozen=True, eq=False)
