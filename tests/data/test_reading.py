@@ -258,7 +258,7 @@ def test_an_odd_first_row_is_still_a_row(first):
     ],
 )
 def test_a_message_in_place_of_rows_is_refused(text):
-    with pytest.raises(InputError, match=r"no (rows of )?data"):
+    with pytest.raises(InputError, match=r"no (rows of )?data.* Export it again\.$"):
         table(text)
 
 

@@ -12,7 +12,7 @@ from knnviz.data.io.limits import MARGIN_ROWS, check_table
 from knnviz.data.io.options import ReadOptions
 from knnviz.data.io.records import Layout
 from knnviz.data.io.separators import BLANKS
-from knnviz.errors import ReadError
+from knnviz.errors import InputError, ReadError
 from knnviz.text import counted, listed, quoted
 
 _TOTAL = re.compile(
@@ -54,10 +54,10 @@ def find_table(
     if headed:
         body = _without_repeats(cells, body, top[0], notes)
     if headed and not len(body):
-        raise ReadError(
-            "The file has no rows of data under its first line. If that line is data, set the header to none.",
-            "header",
-        )
+        problem = f"The file has no rows of data, only the line {quoted(' '.join(top[0]))}."
+        if options.header:
+            raise ReadError(f"{problem} If that is data, set the header to none.", "header")
+        raise InputError(f"{problem} Export it again.")
     has_row_names = headed and _has_row_names(cells, rows[0], body)
     if has_row_names:
         names = ["", *names[:-1]]
