@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -79,7 +80,7 @@ def _functions(frame: pd.DataFrame) -> dict[str, Callable[[], object]]:
         "`inspect`": lambda: kv.inspect(X, y).summary,
         "`plot` the data": lambda: kv.plot(data),
         "`plot` the neighbours": lambda: kv.plot(near),
-        "`plot` the curve": lambda: kv.plot(curve),
+        "`plot` the curve": lambda: kv.plot(copy(curve)),  # A curve keeps its training error once read.
         "`plot` the report": lambda: kv.plot(report),
     }
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -21,15 +21,15 @@ def match_categories(values: Iterable[Any], known: Iterable[Any]) -> np.ndarray:
     A value matches as it is; or else as the same number or truth (1, 1.0 and "1"; True and "True"); or else as the
     same word, whatever its case or closing dot. It is matched in those ways only if just one category fits.
     """
-    values, known = list(values), list(known)
-    positions = pd.Index(known, dtype=object).get_indexer(pd.Index(values, dtype=object))
+    given, categories = _as_index(values), _as_index(known)
+    positions = categories.get_indexer(given)
     keys: tuple[Callable[[Any], Hashable], ...] = (_as_number, _as_word)
     for key in keys:
         if len(unmatched := np.flatnonzero(positions < 0)):
-            known_keys = [key(category) for category in known]
+            known_keys = [key(category) for category in categories]
             counts = Counter(known_keys)
             places = {each: i for i, each in enumerate(known_keys) if counts[each] == 1}
-            positions[unmatched] = [places.get(key(values[i]), -1) for i in unmatched]
+            positions[unmatched] = [places.get(key(given[i]), -1) for i in unmatched]
     return positions
 
 
@@ -68,6 +68,12 @@ def tidy(text: str) -> str:
 def is_genotype(word: str) -> bool:
     """Whether the case of a word such as `aa` or `a/a bb` carries its meaning."""
     return re.fullmatch(r"(?:([a-z])/?\1 ?)+", word.casefold()) is not None
+
+
+def _as_index(values: Iterable[Any]) -> pd.Index:
+    """An index of objects is used as it is, because it keeps its hash table from one prediction to the next."""
+    is_ready = isinstance(values, pd.Index) and values.dtype == object
+    return cast(pd.Index, values) if is_ready else pd.Index(list(values), dtype=object)
 
 
 def _as_number(value: Any) -> Hashable:

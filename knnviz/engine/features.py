@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
+from pandas.api.types import infer_dtype, is_object_dtype
 from scipy.sparse import issparse
 
 from knnviz.data.categories import match_categories, match_names
@@ -58,8 +58,8 @@ class Features:
 
 def encode_features(X: Any, schema: Schema | None = None, user: str = "the search") -> Features:
     """Code training rows, or, given their schema, queries. Tables match by name and arrays by position."""
-    X = as_pandas(X)
     if schema is None:
+        X = as_pandas(X)
         table = as_table(X)
         schema = _learn_schema(table, isinstance(X, pd.DataFrame))
     else:
@@ -80,7 +80,7 @@ def encode_features(X: Any, schema: Schema | None = None, user: str = "the searc
 def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     """X as a numeric array, or else as a table in which every column has its own type."""
     if isinstance(X, pd.DataFrame):
-        return _typed(X) if any(dtype.kind == "O" for dtype in X.dtypes) else X
+        return _typed(X) if any(map(is_object_dtype, X.dtypes)) else X
     if isinstance(X, Dataset):
         raise InputError("X is a whole data set. Pass its features, data.X, and its target, data.y, apart.")
     if issparse(X):
