@@ -1,8 +1,10 @@
 """Cells become numbers, categories or gaps."""
 
+import pyarrow as pa
 import pytest
 
 from knnviz.data.io.formats import read
+from knnviz.data.io.grid import is_written_in
 from knnviz.data.io.options import ReadOptions
 from knnviz.data.loading import load
 
@@ -75,3 +77,17 @@ def test_an_identifier_keeps_its_zeros():
     raw = "sample,size,kind\n" + "".join(f"{i + 1:03},{i % 7}.5,{'ab'[i % 2]}\n" for i in range(120))
     assert load(raw.encode()).table["sample"][41] == "042"
     assert values(["07", "3"], roles={"value": "identifier"}) == ["07", "3"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (pa.array(["x", "1.5", "", None, "-2", "y"])[1:5], True),
+        (pa.array(["1", "NA"]), False),
+        (pa.array(["1", " 2"]), False),
+        (pa.nulls(3, pa.string()), True),
+        (pa.array(["", ""]), True),
+    ],
+)
+def test_a_range_of_characters_is_judged_on_the_cells_alone(cells, expected):
+    assert is_written_in(cells, "+", "9") is expected

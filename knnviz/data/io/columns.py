@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knnviz.data.io.grid import is_written_in
 from knnviz.data.io.names import says_code
 from knnviz.data.io.numbers import MISSING, PLACEHOLDERS, plain_numbers, written_numbers
 from knnviz.data.io.records import Column
@@ -30,7 +31,8 @@ _GAPS_AMONG_NUMBERS = pa.array(sorted(PLACEHOLDERS))
 def without_missing(cells: pa.Array, not_missing: Sequence[str] = ()) -> pa.Array:
     """Trimmed cells, with null for each way of writing "missing"."""
     marks = pa.array(sorted(MISSING - set(not_missing))) if not_missing else _MISSING
-    missing = pc.is_in(cells, marks)
+    # Among digits and signs, the only mark is an empty cell.
+    missing = pc.equal(cells, "") if is_written_in(cells, "+", "9") else pc.is_in(cells, marks)
     return pc.if_else(missing, None, cells) if missing.true_count else cells
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -27,6 +28,14 @@ def stack(blocks: Iterable[pa.Table]) -> pa.Table:
         check_shape(rows - MARGIN_ROWS, width)
         joined.append(block)
     return pa.concat_tables(joined, promote_options="default") if joined else pa.table({})
+
+
+def is_written_in(cells: pa.StringArray, lowest: str, highest: str) -> bool:
+    """Whether all characters lie in an ASCII range. Far faster than any test of each cell, which it can spare."""
+    _, offsets, data = cells.buffers()
+    start, stop = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
+    codes = np.frombuffer(data, np.uint8)[start:stop]
+    return bool(codes.min(initial=255) >= ord(lowest) and codes.max(initial=0) <= ord(highest))
 
 
 def with_dittos_filled(grid: pa.Table, notes: list[str]) -> pa.Table:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knnviz.data.io import header
+from knnviz.data.io.grid import is_written_in
 from knnviz.data.io.limits import MARGIN_ROWS, check_table
 from knnviz.data.io.options import ReadOptions
 from knnviz.data.io.records import Layout
@@ -71,7 +72,10 @@ def find_table(
 
 
 def _trimmed(grid: pa.Table) -> _Cells:
-    columns = [pc.utf8_trim_whitespace(cells).combine_chunks() for cells in grid.columns]
+    joined = (cells.combine_chunks() for cells in grid.columns)
+    columns = [
+        cells if is_written_in(cells, "!", "~") else pc.utf8_trim_whitespace(cells) for cells in joined
+    ]
     sizes = [pc.binary_length(cells).fill_null(-1).to_numpy() for cells in columns]
     lengths = np.sum([size >= 0 for size in sizes], axis=0)
     return _Cells(pa.table(columns, grid.column_names), np.array([size > 0 for size in sizes]), lengths)
