@@ -9,9 +9,11 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.externals import _arff
 
 import knnviz as kv
 from benchmarks.timing import table
@@ -20,6 +22,7 @@ from tests.browser.driving import ROOT
 from tests.odd import ODD_TABLES, PIECES
 
 WALK_STEPS = 40
+_COMPRESSIONS: list[Any] = ["gzip", "bz2", "xz", "zip"]
 _WORDS = ["oak", "a, b", 'x "y"', "p;q", "l\nm", "고양이", "قط", "café", "=1+1", "<b>", "a|b", "x\ty"]
 
 
@@ -41,10 +44,24 @@ def _as_text(frame: pd.DataFrame, chance: random.Random) -> bytes:
     return text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"]))
 
 
-def _as_binary(frame: pd.DataFrame, chance: random.Random) -> bytes:
+def _as_other_format(frame: pd.DataFrame, chance: random.Random) -> bytes:
     saved = io.BytesIO()
-    (frame.to_excel if chance.random() < 0.5 else frame.to_parquet)(saved, index=False)
+    writers: list[Callable[[], object]] = [
+        lambda: frame.to_excel(saved, index=False),
+        lambda: frame.to_excel(saved, index=False, engine="odf"),
+        lambda: frame.to_parquet(saved, index=False),
+        lambda: frame.to_stata(saved, write_index=False, version=118),
+        lambda: frame.to_json(saved, orient="records", lines=chance.random() < 0.5),
+        lambda: frame.to_csv(saved, index=False, compression=chance.choice(_COMPRESSIONS)),
+        lambda: saved.write(_arff.dumps(_as_relation(frame)).encode()),
+    ]
+    chance.choice(writers)()
     return saved.getvalue()
+
+
+def _as_relation(frame: pd.DataFrame) -> dict[str, object]:
+    attributes = [(name, "STRING" if name == "kind" else "NUMERIC") for name in frame]
+    return {"relation": "trees", "attributes": attributes, "data": frame.to_numpy().tolist()}
 
 
 def _damaged(raw: bytes, chance: random.Random) -> bytes:
@@ -74,8 +91,8 @@ def damaged_text(chance: random.Random) -> None:
     _use(_damaged(_as_text(_frame(chance), chance), chance))
 
 
-def damaged_binary(chance: random.Random) -> None:
-    _use(_damaged(_as_binary(_frame(chance), chance), chance))
+def damaged_other(chance: random.Random) -> None:
+    _use(_damaged(_as_other_format(_frame(chance), chance), chance))
 
 
 def scraps(chance: random.Random) -> None:
@@ -106,7 +123,7 @@ def prediction(chance: random.Random) -> None:
 KINDS: dict[str, tuple[Callable[[random.Random], None], int]] = {
     "Tables saved as text in many ways, which must come back exactly": (saved_table, 3000),
     "Those files, damaged": (damaged_text, 10_000),
-    "Damaged workbooks and Parquet files": (damaged_binary, 3000),
+    "Damaged workbooks, and Parquet, Stata, JSON, ARFF and compressed files": (damaged_other, 6000),
     "Scraps of separators, quotes and numbers": (scraps, 10_000),
     "Predictions on tied and extreme rows, against plain NumPy": (prediction, 3000),
 }

@@ -167,6 +167,7 @@ def test_a_file_cut_short_is_refused_or_read(name):
         (b'{"error": "Access denied"}', "holds no table"),
         (b"[]", "no rows"),
         (ARFF.replace("?,4,oak", "?,4,ash").encode(), "ARFF file cannot be read.*ash"),
+        (ARFF.replace("?,4,oak", "?,4,12%s").encode(), "ARFF file cannot be read.*12%s"),
         (b"%PDF-1.7", "PDF"),
     ],
 )

@@ -62,10 +62,11 @@ def _arff(text: str) -> pd.DataFrame:
 
     try:
         content = _arff.loads(text.replace("\r\n", "\n"))
-    except (_arff.ArffException, ValueError, IndexError) as error:
-        raise InputError(
-            f"The ARFF file cannot be read: {str(error).rstrip('.')[:200]}. Correct that."
-        ) from None
+    except _arff.ArffException as error:  # Its own text fails on a cell with a percent sign.
+        cause = error.message.replace("%d", str(error.line), 1).rstrip(".")[:200]
+        raise InputError(f"The ARFF file cannot be read: {cause}. Correct that.") from None
+    except (ValueError, IndexError):
+        raise InputError("The ARFF file is damaged. Save it again, or as CSV.") from None
     names, types = zip(*content["attributes"], strict=True) if content["attributes"] else ((), ())
     limits.check_table(len(content["data"]), len(names))
     frame = pd.DataFrame(content["data"], columns=list(names))
