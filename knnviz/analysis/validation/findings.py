@@ -56,10 +56,11 @@ def good_range(curve: ErrorCurve) -> str:
 def at_k(curve: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> list[str]:
     validation = curve.validation
     scored = counted(sum(map(len, validation.held_out)), "prediction")
+    ties = curve.distance_ties[k - 1]
     level = "" if validation.target.labels is None else f" and {curve.level_votes[k - 1]:,} a level vote"
     texts = [
         f"{SCORE_NAMES[curve.scoring]} at the chosen k = {k}: {both_readings(curve, uncleaned, k)}.",
-        f"Of those {scored}, {curve.distance_ties[k - 1]:,} involve a distance tie{level}.",
+        f"Of those {scored}, {ties:,} involve{'s' if ties == 1 else ''} a distance tie{level}.",
     ]
     if validation.drop_outliers:
         low, high = min(curve.outliers), max(curve.outliers)
