@@ -7,9 +7,18 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def shared(name):
+    folder = Path(__file__).parents[2] / "shared" / name
+    if not folder.is_dir():
+        pytest.skip(f"The {name} data sets are not beside this checkout.")
+    return folder
+
+
 @pytest.fixture
 def published():
-    folder = Path(__file__).parents[2] / "shared" / "published"
-    if not folder.is_dir():
-        pytest.skip("The published data sets are not beside this checkout.")
-    return folder
+    return shared("published")
+
+
+@pytest.fixture
+def real():
+    return shared("real")

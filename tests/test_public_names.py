@@ -21,10 +21,19 @@ RESULTS = [Dataset, Neighbors, ErrorCurve, Explanation, Report, Flattery]
 INTERNAL = {
     "KNNClassifier": {"code", "fitted"},
     "KNNRegressor": {"code", "fitted"},
-    "Dataset": {"repairs", "guesses", "having", "measures", "row_names", "origin", "flattened"},
+    "Dataset": {"repairs", "guesses", "having", "measures", "row_names", "names", "origin", "flattened"},
     "Neighbors": {"preprocessor", "training", "queries"},
-    "ErrorCurve": {"weights", "validation"},
-    "Report": {"row_labels", "positions", "features", "target", "preprocessor"},
+    "ErrorCurve": {"weights", "validation", "remarks"},
+    "Report": {
+        "row_labels",
+        "positions",
+        "features",
+        "target",
+        "preprocessor",
+        "names",
+        "target_name",
+        "statements",
+    },
 }
 
 

@@ -5,7 +5,7 @@ Rows are named by their numbers in the table as read, which no change alters.
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from knnviz.data.dataset import Role, Task
 from knnviz.data.interpretation import Kind
@@ -34,6 +34,20 @@ class SetRole:
 @dataclass(frozen=True)
 class SetKind:
     column: str
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class SetRoles:
+    """One role for several columns, as one change."""
+
+    columns: tuple[str, ...]
+    role: Literal["feature", "identifier", "ignored"]
+
+
+@dataclass(frozen=True)
+class SetKinds:
+    columns: tuple[str, ...]
     kind: Kind
 
 
@@ -103,7 +117,16 @@ class Relabel:
 
 # These say how columns are interpreted, as the keywords of `load` do.
 ColumnChange: TypeAlias = (
-    SetTarget | SetTask | SetRole | SetKind | MarkMissing | MarkNotMissing | MergeCase | DropColumn
+    SetTarget
+    | SetTask
+    | SetRole
+    | SetKind
+    | SetRoles
+    | SetKinds
+    | MarkMissing
+    | MarkNotMissing
+    | MergeCase
+    | DropColumn
 )
 RowChange: TypeAlias = KeepValues | KeepRange | DropDuplicates | Exclude | Relabel
 Change: TypeAlias = ColumnChange | RowChange
@@ -117,6 +140,8 @@ CHANGE_NAMES: dict[type[Change], str] = {
     SetTask: "task",
     SetRole: "role",
     SetKind: "kind",
+    SetRoles: "roles",
+    SetKinds: "kinds",
     MarkMissing: "missing",
     MarkNotMissing: "not_missing",
     MergeCase: "merge_case",

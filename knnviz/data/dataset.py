@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knnviz.data.io.options import ReadOptions
+from knnviz.data.row_names import RowNames
 
 Role = Literal["feature", "target", "identifier", "ignored"]
 Task = Literal["classification", "regression"]
@@ -147,6 +148,31 @@ class Dataset:
             return numbers
         names = self.table[self.identifier]
         return names.astype("str").fillna("Row " + numbers.astype("str")) if names.hasnans else names
+
+    @cached_property
+    def names(self) -> RowNames:
+        """What rows are called on pages and in sentences."""
+        return RowNames(None if self.identifier is None else self.table[self.identifier])
+
+    def profile(self) -> pd.DataFrame:
+        """Summarise each column, as the Data page does.
+
+        Returns
+        -------
+        DataFrame of shape (n_columns, 10)
+            Indexed by column name: `role`, `type` ("numeric", "category" or "vector"), the numbers of `missing`
+            and `distinct` values, and the ten `commonest` as a dict of their counts. Numeric columns also have
+            `min`, `median`, `mean`, `max` and `histogram`, the counts in up to 20 equal bins from the lowest value.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> kv.load("iris").profile().loc["species", "commonest"]
+        {'setosa': 50, 'versicolor': 50, 'virginica': 50}
+        """
+        from knnviz.data.profile import profile_columns
+
+        return profile_columns(self)
 
     def __repr__(self) -> str:
         shape = f"{len(self.table)} rows, {len(self.having('feature'))} features"

@@ -18,7 +18,9 @@ from knnviz.data.changes import (
     MergeCase,
     Relabel,
     SetKind,
+    SetKinds,
     SetRole,
+    SetRoles,
     SetTarget,
     SetTask,
 )
@@ -63,6 +65,10 @@ def _describe(change: Change, table: Table, data: Dataset, removed: np.ndarray) 
             return Description(f"Made {quoted(column)} {_ROLES[role]}.")
         case SetKind(column, kind):
             return Description(f"Made {quoted(column)} {'numeric' if kind == 'number' else 'a category'}.")
+        case SetRoles(columns, role):
+            return Description(f"Gave {listed(columns)} the role {role}.")
+        case SetKinds(columns, kind):
+            return Description(f"Gave {listed(columns)} the type {'numeric' if kind == 'number' else kind}.")
         case MergeCase():
             return Description("Merged values that differ only in case.")
         case DropColumn(column):
@@ -96,16 +102,12 @@ def _condition(change: KeepValues | KeepRange) -> str:
 
 
 def _about_rows(start: str, rows: Sequence[int], data: Dataset) -> Description:
-    names = _row_names(rows[:_MOST_LISTED], data)
-    if 0 < len(rows) <= _MOST_NAMED:
-        return Description(f"{start}{'row' if len(rows) == 1 else 'rows'} {', '.join(names)}.")
-    more = f" and {len(rows) - len(names):,} more" if len(rows) > len(names) else ""
-    return Description(f"{start}{counted(len(rows), 'row')}.", ", ".join(names) + more)
-
-
-def _row_names(rows: Sequence[int], data: Dataset) -> list[str]:
-    """Each row's number, and its identifier if it has one."""
+    names = data.names.of(rows[:_MOST_LISTED])
     if data.identifier is None:
-        return [str(row) for row in rows]
-    identifiers = data.table[data.identifier].reindex(np.array(rows, int)).map(cell_text)
-    return [f"{row} ({data.identifier} {name})" if name else str(row) for row, name in identifiers.items()]
+        names = [name.removeprefix("Row ") for name in names]
+        start += "" if not 0 < len(rows) <= _MOST_NAMED else "row " if len(rows) == 1 else "rows "
+    separator = ", " if data.identifier is None else "; "  # A name may hold a comma.
+    if 0 < len(rows) <= _MOST_NAMED:
+        return Description(f"{start}{separator.join(names)}.")
+    more = f" and {len(rows) - len(names):,} more" if len(rows) > len(names) else ""
+    return Description(f"{start}{counted(len(rows), 'row')}.", separator.join(names) + more)

@@ -1,6 +1,6 @@
 """Applying changes: first those that say what the columns are, then those that pick and relabel rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +22,9 @@ from knnviz.data.changes import (
     MergeCase,
     Relabel,
     SetKind,
+    SetKinds,
     SetRole,
+    SetRoles,
     SetTarget,
     SetTask,
     missing_codes,
@@ -38,7 +40,7 @@ def load_keywords(changes: Changes) -> dict[str, Any]:
     """The changes to columns, as keywords of `load`. A later change overrules an earlier one."""
     keywords: dict[str, Any] = {"roles": {}, "kinds": {}, "missing": {}, "not_missing": {}}
     task: SetTask | None = None
-    for change in changes:
+    for change in _column_by_column(changes):
         if isinstance(change, DropColumn):
             change = SetRole(change.column, "ignored")
         if isinstance(change, SetRole) and change.role == "target":
@@ -67,6 +69,16 @@ def load_keywords(changes: Changes) -> dict[str, Any]:
     if task:
         keywords["task"] = task.task
     return {name: value for name, value in keywords.items() if value != {}}
+
+
+def _column_by_column(changes: Changes) -> Iterator[Change]:
+    for change in changes:
+        if isinstance(change, SetRoles):
+            yield from (SetRole(column, change.role) for column in change.columns)
+        elif isinstance(change, SetKinds):
+            yield from (SetKind(column, change.kind) for column in change.columns)
+        else:
+            yield change
 
 
 def interpret_columns(table: Table, changes: Changes) -> Dataset:

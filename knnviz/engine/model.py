@@ -7,7 +7,7 @@ import numpy as np
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import Distance
-from knnviz.engine.outliers import OUTLIER_FACTOR, outlier_factors
+from knnviz.engine.outliers import find_far_rows, in_distant_class
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
@@ -19,6 +19,7 @@ class Model:
     index: Index
     rows: np.ndarray  # the row of the features that each indexed point is, ascending
     outliers: np.ndarray  # the training rows that were left out
+    far: np.ndarray  # the same, and those that stayed because their class lies where they do
 
     @property
     def target(self) -> Target:
@@ -43,15 +44,20 @@ def fit(
     distance: Distance,
     rows: np.ndarray | None = None,
     drop_outliers: bool = False,
+    unlabelled: int | None = None,
 ) -> Model:
-    """Fit on `rows`, by default all that have a target."""
+    """Fit on `rows`, by default all that have a target. The label of row `unlabelled` has no say in which stay."""
     if rows is None:
         rows = target.known if target else np.arange(len(features))
     preprocessor = Preprocessor(features.take(rows), distance)
     points = preprocessor.points
-    is_outlier = np.zeros(len(rows), bool)
+    is_far = is_outlier = np.zeros(len(rows), bool)
     if drop_outliers:
-        is_outlier = outlier_factors(Index(points, preprocessor.norm)) > OUTLIER_FACTOR
+        is_far = find_far_rows(Index(points, preprocessor.norm))
+        judged = target and target.hiding(np.array([] if unlabelled is None else [unlabelled], int)).take(
+            rows
+        )
+        is_outlier = is_far & ~in_distant_class(is_far, judged)
         points = points[~is_outlier]
     inliers = rows[~is_outlier]
     return Model(
@@ -59,4 +65,5 @@ def fit(
         Index(points, preprocessor.norm, target.take(inliers) if target else None),
         inliers,
         rows[is_outlier],
+        rows[is_far],
     )

@@ -41,6 +41,12 @@ class Target:
     def take(self, rows: np.ndarray) -> "Target":
         return Target(self.classes[rows], self.values[rows], self.labels)
 
+    def hiding(self, rows: np.ndarray) -> "Target":
+        """The same, as if these rows had no target."""
+        classes = self.classes.copy()
+        classes[rows] = -1
+        return Target(classes, self.values, self.labels)
+
     def among(self, labels: tuple[Any, ...] | None) -> "Target":
         """The same rows, numbered among sorted `labels` of which some may have no row."""
         if labels is None or self.labels is None:

@@ -12,11 +12,11 @@ from knnviz.analysis.validation.folds import SEED
 from knnviz.data.dataset import holds_numbers
 from knnviz.figures import theme
 from knnviz.figures.curves import Trace
-from knnviz.figures.scatters import coloured_points, on_plane, points, segments
+from knnviz.figures.scatters import coloured_points, named, on_plane, points, segments
 from knnviz.text import cell_text
 
 MOST_POINTS, MOST_MARKED = 4000, 500
-_MOST_IN_LEGEND, _MOST_BARS = 10, 60
+_MOST_IN_LEGEND, _MOST_BARS, _FEW_VALUES = 10, 60, 12
 _MARKS = {
     "suspect_labels": ("Suspects", "circle-open"),
     "outliers": ("Outliers", "square-open"),
@@ -34,8 +34,8 @@ def report_figure(report: Report) -> go.Figure:
     )
     positions = projection.positions(report.features)
     traces = _dots(report, positions, everything)
-    traces += [_marks(positions, kind, rows) for kind, rows in report.positions.items() if len(rows)]
-    return on_plane([_renumbered(trace, report.row_labels) for trace in traces], projection)
+    traces += [_marks(positions, kind, rows) for kind in _MARKS if len(rows := report.positions[kind])]
+    return on_plane([_renumbered(trace, report) for trace in traces], projection)
 
 
 def findings_map(
@@ -46,14 +46,14 @@ def findings_map(
     some = np.random.default_rng(SEED).permutation(len(positions))[:MOST_POINTS]
     traces = _dots(report, positions, np.unique(np.r_[some, marked, near]))
     traces += [_marks(positions, kind, marked)] if len(marked) else []
-    traces = [_renumbered(trace, report.row_labels) for trace in traces]
+    traces = [_renumbered(trace, report) for trace in traces]
     if row is not None:
         links = segments(np.tile(positions[row], (len(near), 1)), positions[near]) | {"showlegend": False}
         outline = {"color": "#222", "width": 1.5}
         star = points(
             positions, "Selected", np.array([row]), symbol="star", size=17, color="white", line=outline
         )
-        traces += [links, _renumbered(star, report.row_labels) | {"showlegend": False}]
+        traces += [links, _renumbered(star, report) | {"showlegend": False}]
     margin = {"l": 48, "r": 8, "t": 32, "b": 72}  # Room below for the download buttons.
     figure = on_plane(traces, projection, showlegend=True, margin=margin, font={"size": 12})
     return figure.update_xaxes(title_standoff=6)
@@ -74,9 +74,10 @@ def _marks(positions: np.ndarray, kind: str, rows: np.ndarray) -> Trace:
     return points(positions, name, rows, symbol=symbol, size=12, color=_MARK, line={"width": 1.5})
 
 
-def _renumbered(trace: Trace, labels: pd.Index) -> Trace:
-    names = labels[trace["customdata"]].tolist()
-    return trace | {"customdata": names if labels.dtype.kind in "iu" else list(map(theme.literal, names))}
+def _renumbered(trace: Trace, report: Report) -> Trace:
+    labels = report.row_labels[trace["customdata"]]
+    numbers = labels.tolist() if labels.dtype.kind in "iu" else list(map(theme.literal, labels))
+    return named(trace | {"customdata": numbers}, report.names)
 
 
 def overlap_figure(overlap: pd.DataFrame) -> go.Figure:
@@ -118,7 +119,8 @@ def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figu
     if target is not None:
         some = slice(None, None, -(-len(column) // MOST_POINTS))
         (x, across), (y, up) = _axis(column.iloc[some]), _axis(target.iloc[some])
-        marker = {"color": theme.ACCENT, "opacity": 0.5}
+        x, y = _jittered(x, 0), _jittered(y, 1)
+        marker = {"color": theme.ACCENT, "opacity": 0.5, "size": 4}
         return theme.figure(
             [{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}], across, up
         )
@@ -132,9 +134,18 @@ def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figu
     return theme.figure([trace], across, theme.titled("Rows"))
 
 
+def _jittered(values: np.ndarray, seed: int) -> np.ndarray:
+    """A few values are spread a little, so that their rows do not stand on one spot."""
+    distinct = np.unique(values[~np.isnan(values)])
+    if not 1 < len(distinct) <= _FEW_VALUES:
+        return values
+    return values + np.diff(distinct).min() * np.random.default_rng(seed).uniform(-0.2, 0.2, len(values))
+
+
 def _axis(column: pd.Series) -> tuple[np.ndarray, dict[str, Any]]:
     if holds_numbers(column):
-        return column.to_numpy(float, na_value=np.nan), theme.titled(column.name)
+        ticks = {"tickvals": column.dropna().unique().tolist()} if column.nunique() <= _FEW_VALUES else {}
+        return column.to_numpy(float, na_value=np.nan), theme.titled(column.name, **ticks)
     codes, levels = pd.factorize(column, use_na_sentinel=False)
     names = [cell_text(level) or "missing" for level in levels[: theme.MOST_CLASSES]]
     return codes * 1.0, theme.titled(column.name, **theme.named_ticks(range(len(names)), names))

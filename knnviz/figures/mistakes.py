@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knnviz.analysis.validation.predictions import Predictions
+from knnviz.data.row_names import RowNames
 from knnviz.figures import theme
 from knnviz.figures.curves import line
 
@@ -64,7 +65,7 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
     )
 
 
-def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray) -> go.Figure:
+def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray, names: RowNames) -> go.Figure:
     """`numbers` gives the number of the row at each position."""
     assert held_out.actual is not None
     some = slice(None, None, -(-len(held_out.rows) // _MOST_POINTS))
@@ -75,8 +76,8 @@ def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray) -> go.Fi
         "name": "Held-out rows" if some.step == 1 else f"One held-out row in {some.step:,}",
         "x": held_out.actual[some],
         "y": held_out.predicted[some],
-        "customdata": numbers[held_out.rows[some]],
-        "hovertemplate": "Row %{customdata}: %{y:.4g} for %{x:.4g}<extra></extra>",
+        "text": list(map(theme.literal, names.of(numbers[held_out.rows[some]]))),
+        "hovertemplate": "%{text}: %{y:.4g} for %{x:.4g}<extra></extra>",
         "marker": {"color": theme.ACCENT, "opacity": 0.6},
     }
     perfect = line(ends, ends, "Perfect", theme.GREY, "dash", 1.5)

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from knnviz.analysis.projection import Projection, default_projection
 from knnviz.data.dataset import Dataset
+from knnviz.data.row_names import RowNames
 from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.neighbors import Neighbors
@@ -54,6 +55,17 @@ def coloured_points(positions: np.ndarray, target: Target | None, title: str = "
     return traces + ([points(positions, "No target", unknown, color=theme.GREY)] if len(unknown) else [])
 
 
+def named(trace: Trace, names: RowNames) -> Trace:
+    """A trace of `points` whose rows go by their identifiers on hover, if they have any."""
+    if names.identifiers is None:
+        return trace
+    template = trace["hovertemplate"].replace("Row %{customdata}", "%{hovertext}")
+    return trace | {
+        "hovertext": list(map(theme.literal, names.of(trace["customdata"]))),
+        "hovertemplate": template,
+    }
+
+
 def segments(starts: np.ndarray, ends: np.ndarray, name: str = "Neighbours") -> Trace:
     path = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=1).reshape(-1, 2)
     style = {"mode": "lines", "line": {"color": theme.GREY, "width": 1}, "hoverinfo": "skip"}
@@ -74,11 +86,17 @@ def dataset_figure(data: Dataset) -> go.Figure:
     scaling = "standard" if len(features.schema.names) > 2 else None
     projection = default_projection(Preprocessor(features, Distance(scaling=scaling)), features)
     positions = projection.positions(features)
-    if len(projection.columns) == 1 and target and target.is_regression:
+    plots_target = len(projection.columns) == 1 and target is not None and target.is_regression
+    if plots_target and target:
         positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
-        traces = coloured_points(positions, target, str(data.target))
+    numbers = data.table.index.to_numpy()
+    traces = [
+        named(trace | {"customdata": numbers[trace["customdata"]]}, data.names)
+        for trace in coloured_points(positions, target, str(data.target))
+    ]
+    if plots_target:
         return theme.figure(traces, theme.titled(projection.titles[0]), theme.titled(data.target))
-    return on_plane(coloured_points(positions, target, str(data.target)), projection)
+    return on_plane(traces, projection)
 
 
 def neighbors_figure(near: Neighbors) -> go.Figure:

@@ -1,5 +1,6 @@
 """Building the map of a scene."""
 
+from knnviz.analysis.leaks import Leak
 from knnviz.analysis.projection import Projection, column_projection, principal_projection
 from knnviz.analysis.validation.curve import ErrorCurve, distance_curve
 from knnviz.analysis.validation.findings import both_readings
@@ -10,7 +11,7 @@ from knnviz.engine.model import Model
 from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
 from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, MapModel
-from knnviz.text import counted
+from knnviz.text import counted, listed
 from knnviz.workspace import scoring
 from knnviz.workspace.scene import SMALL_SET, USUAL_MAX_K, Scene
 from knnviz.workspace.settings import OPTIONS
@@ -68,12 +69,15 @@ def _error_panel(scene: Scene) -> CurvePanel:
     note = " ".join(scoring.sampling_notes(scene))
     if sample:
         note = f"The curves score a random {sample:,} rows or fewer; Choose k can score all."
-    return scene.stage(_errors, curve, training, uncleaned, note)
+    return scene.stage(_errors, curve, training, uncleaned, note, scene.leaks or None)
 
 
-def _errors(curve: ErrorCurve, training: ErrorCurve, uncleaned: ErrorCurve | None, note: str) -> CurvePanel:
+def _errors(
+    curve: ErrorCurve, training: ErrorCurve, uncleaned: ErrorCurve | None, note: str, leaks: list[Leak] | None
+) -> CurvePanel:
     name = SCORE_NAMES[curve.scoring]
-    readings = tuple(f"{name} at k = {k}: {both_readings(curve, uncleaned, k)}" for k in curve.k)
+    flattered = f", with the leak {listed([leak.column for leak in leaks], 1)}" if leaks else ""
+    readings = tuple(f"{name} at k = {k}: {both_readings(curve, uncleaned, k)}{flattered}" for k in curve.k)
     return CurvePanel(error_figure(curve, training.error).to_json(), readings, note)
 
 

@@ -127,12 +127,7 @@ def _also_on_screen(
 
 
 def _names(map_model: MapModel, rows: np.ndarray) -> list[str]:
-    names = (
-        _column(map_model, map_model.data.identifier, rows) if map_model.data.identifier else [""] * len(rows)
-    )
-    return [
-        name or f"Row {number}" for name, number in zip(names, map_model.features.rows[rows], strict=True)
-    ]
+    return map_model.data.names.of(map_model.features.rows[rows])
 
 
 def _cells(map_model: MapModel, rows: np.ndarray) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """The questions that the browser may ask about a map."""
 
 import json
+import re
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -109,9 +110,11 @@ def find(map_model: MapModel, question: Answer) -> Answer:
     """The row with this identifier, or else whose identifier contains the text, or else with this number."""
     text, data = str(question.get("text", "")).strip(), map_model.data
     number = text.casefold().removeprefix("row").strip()
-    if data.identifier:
+    if named := re.search(r"\(row (\d+)\)$", text):  # As rows that share an identifier are called.
+        number = named[1]
+    elif data.identifier:
         names = data.table[data.identifier].astype("str").str.removesuffix(".0")
-        wanted = text.lower()
+        wanted = text.lower().removeprefix(data.names.prefix.lower())
         for match in (
             names == text,
             names.str.lower() == wanted,
@@ -123,7 +126,7 @@ def find(map_model: MapModel, question: Answer) -> Answer:
     if number.isdecimal() and len(number) < 10 and int(number) in numbers:
         return {"row": int(numbers.get_loc(int(number)))}
     by_name = f"part of a {data.identifier}, or " if data.identifier else ""
-    left_out = " Rows that a change leaves out cannot be neighbors." if numbers[-1] >= len(numbers) else ""
+    left_out = " Rows that a change leaves out cannot be neighbours." if numbers[-1] >= len(numbers) else ""
     raise InputError(
         f"No row matches {text!r}. Type {by_name}a row number from {numbers[0]} to {numbers[-1]}.{left_out}"
     )

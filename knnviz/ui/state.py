@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import streamlit as st
@@ -94,13 +95,13 @@ def _reading_id() -> int | None:
     return hash(source) if isinstance(source, TableFile | Generated) else None
 
 
-def make(change: Change) -> None:
+def make(*changes: Change) -> None:
     """Unless another window has since read the file another way, in which the same numbers name other rows."""
     if not session().is_lost and st.session_state.get("drawn_from") != _reading_id():
         return tell(
             "That change was not made, because the table has since been read again. Here it is.", failed=True
         )
-    edit(lambda workspace: workspace.with_change(change))
+    edit(lambda workspace: reduce(Workspace.with_change, changes, workspace))
 
 
 def open_file(file: File | TableFile) -> None:

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.inspection import Report, examine
+from knnviz.analysis.inspection.cleaning import with_earlier_suspects
+from knnviz.analysis.inspection.columns import MISSING, Columns
 from knnviz.analysis.inspection.duplicates import Flattery
 from knnviz.analysis.projection import Projection, default_projection
 from knnviz.analysis.validation.folds import SEED
@@ -57,17 +59,29 @@ class Inspection:
     @cached_property
     def report(self) -> Report:
         """Its row labels are the rows' numbers."""
-        scene, before = self.scene, self.scene.before_cleaning or self.scene
+        report = self._report_of(self.scene)
+        if self.scene.before_cleaning is None or report.overlap is None:
+            return report
+        return self.scene.stage(with_earlier_suspects, report, self._report_of(self.scene.before_cleaning))
+
+    def _report_of(self, scene: Scene) -> Report:
+        before = scene.before_cleaning or scene
         numbers = scene.stage(_inspected_numbers, before.data, before.test_rows, self.sample_size)
-        inputs = (scene.features, scene.target, scene.settings.model.distance, numbers)
+        inputs = (scene.data, scene.features, scene.target, scene.settings.model.distance, numbers)
         return scene.stage(_report, *inputs, doing="Inspecting the rows")
 
     @property
-    def first_finding(self) -> str:
-        """The first of the report's tables that is not empty, or else the first that was checked."""
-        names = ("suspect_labels", "outliers", "duplicates", "columns")
-        checked = "suspect_labels" if self.report.target_checked else "outliers"
-        return next((name for name in names if len(getattr(self.report, name))), checked)
+    def counts(self) -> dict[str, int]:
+        """How many findings each topic has. Missing values are counted by cell, and the others by column or row."""
+        report = self.report
+        return {
+            "columns": int((report.columns["finding"] != MISSING).sum()),
+            "missing": int(report.missing["count"].sum()),
+            **({"suspect_labels": len(report.suspect_labels)} if report.target_checked else {}),
+            "outliers": len(report.outliers),
+            "duplicates": len(report.duplicates),
+            "changes": len(self.scene.workspace.changes),
+        }
 
     @cached_property
     def projection(self) -> Projection:
@@ -85,11 +99,14 @@ def _inspected_numbers(data: Dataset, test_rows: np.ndarray, sample: int | None)
     return numbers if sample is None else np.random.default_rng(SEED).choice(numbers, sample, replace=False)
 
 
-def _report(features: Features, target: Target | None, distance: Distance, numbers: np.ndarray) -> Report:
+def _report(
+    data: Dataset, features: Features, target: Target | None, distance: Distance, numbers: np.ndarray
+) -> Report:
     rows = np.flatnonzero(np.isin(features.rows, numbers))
     if len(rows) < min(2, len(numbers)) or not len(rows):
         raise InputError("Too few rows are left to compare. Undo the last change.")
-    return examine(features.take(rows), target and target.take(rows), distance, pd.Index(features.rows[rows]))
+    columns = Columns(features.take(rows), target and target.take(rows), data.target)
+    return examine(columns, distance, pd.Index(features.rows[rows]), data)
 
 
 def _projection(report: Report) -> Projection:

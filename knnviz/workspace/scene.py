@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.default_view import informative_pair
+from knnviz.analysis.leaks import Leak, find_leaks
 from knnviz.analysis.validation.scores import scorings_for
 from knnviz.analysis.validation.splits import Plan, Split, TestSplit, split, split_off_test
 from knnviz.data.changes import Cleaning, ColumnChange, DropColumn, RowChange
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.sketch import Sketch
-from knnviz.data.sources import File, Table, TableFile, as_reading, read_source
+from knnviz.data.sources import File, Generated, Table, TableFile, as_reading, read_source
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import minkowski
 from knnviz.engine.model import Model, fit
@@ -202,7 +203,14 @@ class Scene:
         """The target with the test set hidden, so that it can play no part."""
         if self.target is None or not len(self.test_rows):
             return self.target
-        return self.stage(_hidden, self.target, self.test_rows)
+        return self.stage(Target.hiding, self.target, self.test_rows)
+
+    @cached_property
+    def leaks(self) -> list[Leak]:
+        """The columns of the distance that give the target away. Points that were drawn can hold no leak."""
+        if self.training_target is None or isinstance(self.workspace.source, Generated | Sketch):
+            return []
+        return self.stage(find_leaks, self.features, self.training_target)
 
     @cached_property
     def split(self) -> Split:
@@ -281,12 +289,6 @@ def _test_rows(data: Dataset, test_split: TestSplit | None) -> np.ndarray:
     if test_split is None or data.y is None:
         return np.empty(0, int)
     return test_split.among(data.table.index, data.y.notna().to_numpy())[1]
-
-
-def _hidden(target: Target, rows: np.ndarray) -> Target:
-    classes = target.classes.copy()
-    classes[rows] = -1
-    return replace(target, classes=classes)
 
 
 def _split(

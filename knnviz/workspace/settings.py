@@ -67,8 +67,9 @@ class ValidationSettings:
 class PageSettings:
     """What is open and entered on the pages. A saved file holds these, but a link does not."""
 
+    data_tab: str = "columns"
     choose_tab: str = "curve"
-    inspect_tab: str | None = None  # without one, the first that has a finding
+    inspect_tab: str | None = None  # without one, that of the summary's first statement
     inspect_every_row: bool = False
     compared_metrics: tuple[str, ...] = ("euclidean", "manhattan")
     compared_scalings: tuple[str, ...] = ("none", "standard")
@@ -149,6 +150,7 @@ OPTIONS: dict[str, dict[str, str]] = {
         "time": "Folds in time order",
     },
     "scoring": SCORE_NAMES,
+    "data_tab": {"columns": "Columns", "rows": "Rows", "notes": "Notes on reading", "changes": "Changes"},
     "choose_tab": {
         "curve": "Error against k",
         "mistakes": "Mistakes",
@@ -157,10 +159,11 @@ OPTIONS: dict[str, dict[str, str]] = {
         "export": "Export",
     },
     "inspect_tab": {
+        "columns": "Columns",
+        "missing": "Missing values",
         "suspect_labels": "Suspect labels",
         "outliers": "Outliers",
         "duplicates": "Duplicates",
-        "columns": "Columns",
         "overlap": "Class overlap",
         "changes": "Changes and downloads",
     },

@@ -105,7 +105,7 @@ def test_planted_duplicates_are_all_found_with_conflicts_first(metric):
 
 def test_a_missing_value_is_no_exact_copy_of_the_median():
     found = kv.inspect([[1, 0], [2, 5], [3, 9], [np.nan, 5], [np.nan, 7], [np.nan, 7]]).duplicates
-    assert found["kind"].to_dict() == {4: "exact", 5: "exact", 1: "near", 3: "near"}
+    assert found["kind"].to_dict() == {4: "exact", 5: "exact"}
 
 
 def test_duplicates_flatter_a_target_that_cannot_be_predicted():
@@ -135,7 +135,7 @@ def test_troublesome_columns_come_gravest_first():
         ("empty", "constant"),
     ]
     assert report.columns.loc["ash", "value"] == -999
-    assert "'grade'" in report.summary[0]
+    assert '"grade"' in report.summary[0]
 
 
 def test_one_wild_target_does_not_hide_a_leak():
@@ -171,7 +171,7 @@ def test_rows_keep_their_labels_in_any_order():
     assert report.suspect_labels.iloc[0].name == "r3"
     assert_frame_equal(report.suspect_labels, shuffled.suspect_labels, atol=1e-4)
     assert report.notes == ["1 row without a target took part only in the other checks."]
-    assert report.findings()["row"].tolist()[-2:] == ["r101", "r142"]
+    assert report.findings()["row"].tolist()[-3:] == ["r101", "r142", "r4"]
     assert report.nearest(101).head(1).to_dict() == {142: 0}
 
 
@@ -186,10 +186,10 @@ X, Y = gaussian(60, 3), np.arange(60) % 2
         (X, list(map(str, range(60))), "60 classes are too many"),
         (X * 0, Y, "60 rows are exact duplicates, in 1 group, 1 with conflicting"),
         (X * 0, X[:, 0], "3 columns never vary"),
-        (X * np.nan, None, "3 columns never vary"),
+        (X * np.nan, None, "3 columns are empty"),
         (X[:, :1], X[:, 0] > 0, "looks clean"),
         (X * 1e300, None, "looks clean"),
-        (np.r_[X, [[1e300, 0, 0]]], None, "Row 60 stands furthest apart"),
+        (np.r_[X, [[1e300, 0, 0]]], None, "Row 60 has 1e+300"),
         (pd.DataFrame({"a": list("abc") * 20, "b": [None, "x"] * 30}), None, "in 6 groups"),
         (
             np.repeat(gaussian(300, 8), 4, 0) + gaussian(1200, 8, 1) / 8,

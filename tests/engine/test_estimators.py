@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import knnviz as kv
 from knnviz.engine.metrics import minkowski
-from knnviz.engine.outliers import outlier_factors
+from knnviz.engine.outliers import outliers_among
 from knnviz.engine.search.index import Index
 
 RANDOM = np.random.default_rng(0)
@@ -78,15 +78,39 @@ def test_columns_match_by_name():
 
 def test_outlier_factors_equal_scikit_learn():
     expected = -LocalOutlierFactor(20).fit(X).negative_outlier_factor_
-    assert_allclose(outlier_factors(Index(X, minkowski(2, 4))), expected)
+    index = Index(X, minkowski(2, 4))
+    assert_allclose(outliers_among(index, index.search(X, 20, np.arange(len(X))))[0], expected)
 
 
 def test_outliers_leave_training_even_among_many_copies():
     cloud = np.random.default_rng(1).random((100, 2))
     table = np.vstack([cloud, np.repeat(cloud[:1], 50, axis=0), [[9, 9]]])
-    model = kv.KNNClassifier(1, drop_outliers=True).fit(table, ["in"] * 150 + ["out"])
+    model = kv.KNNClassifier(1, drop_outliers=True).fit(table, ["out", "out"] + ["in"] * 148 + ["out"])
     assert model.outliers_.tolist() == [150]
     assert model.predict([[9, 9]]) == ["in"]
+
+
+@pytest.mark.parametrize(("size", "spread"), [(1, 0), (8, 0.3), (20, 0.3), (30, 300)])
+def test_leaving_out_outliers_keeps_a_class_that_lies_apart(size, spread):
+    random = np.random.default_rng(0)
+    rare = random.normal(size=(size, 3)) * spread + [0, 14, 0]
+    table, y = np.r_[random.normal(size=(600, 3)), [[0, -30, 0]], rare], ["usual"] * 601 + ["rare"] * size
+    model = kv.KNNClassifier(1, drop_outliers=True).fit(table, y)
+    assert model.outliers_.tolist() == [600]
+    assert set(model.predict(rare)) == {"rare"}
+
+
+@pytest.mark.parametrize(("far", "near"), [(2, 1), (2, 2), (3, 2), (3, 0)])
+def test_a_held_out_label_has_no_say_in_which_outliers_stay(far, near):
+    random = np.random.default_rng(0)
+    table = np.r_[random.random((60 + near, 2)), random.random((far, 2)) + 40]
+    y = np.array(["usual"] * 60 + ["rare"] * (near + far))
+    model = kv.KNNClassifier(1, drop_outliers=True)
+    once = kv.error_curve(model, table, y, 1, "loo")
+    refitted = kv.error_curve(model, table, y, 1, once.folds)
+    assert (
+        once.predictions(1)["predicted"].tolist()[60:] == refitted.predictions(1)["predicted"].tolist()[60:]
+    )
 
 
 def test_nullable_labels_stay_whole_and_missing_labels_are_not_scored():

@@ -26,7 +26,7 @@ from tests.workspaces import file_of, houses, scene_of, workspace_of
 
 ROOT = Path(__file__).parents[2]
 FORMAT_1 = Path(__file__).with_name("format-1")
-EVERY_CHANGE = (
+FORMAT_1_CHANGES = (
     c.SetTarget("class"),
     c.SetTask("classification", "class"),
     c.SetRole("street", "ignored"),
@@ -40,6 +40,11 @@ EVERY_CHANGE = (
     c.DropDuplicates((11,)),
     c.Exclude((1, 2)),
     c.Relabel("class", (3,), ("dear",)),
+)
+EVERY_CHANGE = (
+    *FORMAT_1_CHANGES,
+    c.SetRoles(("street", "date"), "ignored"),
+    c.SetKinds(("area", "age"), "number"),
 )
 SETTINGS = {"k": 7, "metric": "manhattan", "test": 20, "row": 5, "zoom": (60.0, 0.0, 120.0, 50.0)}
 SETTINGS |= {"choose_tab": "predict", "typed_row": (("area", 99.5), ("type", "flat"), ("age", None))}
@@ -77,7 +82,7 @@ def test_load_gives_the_table_with_its_changes(tmp_path):
     data, expected = kv.load(tmp_path / "work.knnviz"), Scene(WORKED).data
     assert_frame_equal(data.table, expected.table)
     assert (data.roles, data.task) == (expected.roles, expected.task)
-    assert "Excluded rows 1 (id H001), 2 (id H002)." in data.notes
+    assert "Excluded H001; H002." in data.notes
     assert kv.load(SAVED, "area").task == "regression"
 
 
@@ -164,7 +169,7 @@ def test_files_of_format_1_open_whole():
         Scene(from_file(File(name, (FORMAT_1 / f"{name}.knnviz").read_bytes())))
         for name in ("table", "sketch", "generated")
     )
-    assert table.workspace.changes == EVERY_CHANGE
+    assert table.workspace.changes == FORMAT_1_CHANGES
     assert table.settings == WORKED.settings
     assert (table.workspace.source.options, table.workspace.new_rows.name) == (ReadOptions(), "new.csv")
     assert (table.data.table.shape, table.columns, table.data.y[3]) == (

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.inspection import targets
-from knnviz.analysis.inspection.columns import check_columns
+from knnviz.analysis.inspection.columns import TARGET, Columns, check_columns, incomplete_rows
 from knnviz.analysis.inspection.duplicates import find_duplicates
 from knnviz.analysis.inspection.graph import Graph, search
 from knnviz.analysis.inspection.outliers import find_outliers
 from knnviz.analysis.inspection.report import Report
-from knnviz.data.dataset import Task
+from knnviz.data.dataset import Dataset, Role, Task
 from knnviz.data.io.records import Column
+from knnviz.data.row_names import RowNames
 from knnviz.data.targets import guess_task
-from knnviz.engine.features import Features, encode_features
+from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.preprocessing import Preprocessor
@@ -33,16 +34,18 @@ def inspect(
     p: float = 2,
     scaling: str | None = "standard",
 ) -> Report:
-    """Find suspect labels, outliers, duplicates and troublesome columns.
+    """Find suspect labels, outliers, duplicates, missing values and troublesome columns.
 
     Parameters
     ----------
-    X : array-like or DataFrame of shape (n_rows, n_features)
-        The rows. They may hold text and missing values.
+    X : Dataset, or array-like or DataFrame of shape (n_rows, n_features)
+        The rows. They may hold text and missing values. A Dataset brings its target and task, and its
+        identifiers, which name the rows and tell equal ones apart.
     y : array-like of shape (n_rows,), optional
-        Each row's class or number. Without it, the checks of the target are skipped.
+        Each row's class or number, unless X is a Dataset. Without it, the checks of the target are skipped.
     task : {"classification", "regression"}, optional
-        By default, text and a few repeated whole numbers are classes, and other numbers are for regression.
+        By default the Dataset's. Otherwise text and a few repeated whole numbers are classes, and other numbers
+        are for regression.
     metric : str, default="euclidean"
         "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
     p : float, default=2
@@ -70,16 +73,31 @@ def inspect(
     ['virginica', 'setosa']
     """
     require_choice("task", task, (None, *get_args(Task)))
+    data = X if isinstance(X, Dataset) else None
+    if data is not None:
+        if y is not None:
+            raise InputError(
+                "X is a Dataset, which brings its own target. Leave y out, or pass data.X with it."
+            )
+        X, y, task = data.X, data.y, task or data.task
     features = encode_features(X)
-    distance = Distance(metric, p, scaling)
     labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
     target = None if y is None else encode_target(y, task or _guess_task(y, len(features)), len(features))
-    report = examine(features, target, distance, labels)
-    if target is not None and target.is_regression and task is None and not (target.values % 1).any():
+    name = getattr(y, "name", None)
+    columns = Columns(features, target, "y" if name is None else name)
+    report = examine(columns, Distance(metric, p, scaling), labels, data)
+    if target is not None and target.is_regression and task is None and _could_number_classes(columns):
         report.notes.append(
-            "The target was read as amounts. If it holds classes, pass task='classification'."
+            "The target was read as numeric. If it numbers classes, pass task='classification'."
         )
     return report
+
+
+def _could_number_classes(columns: Columns) -> bool:
+    """Class numbers are whole, repeat, and run up from 0 or 1 with few gaps."""
+    values = columns.values[TARGET]
+    is_dense = values.distinct[0] in (0, 1) and values.span < 1.1 * len(values)
+    return bool(is_dense and values.counts.min() > 1 and not (values.distinct % 1).any())
 
 
 def _guess_task(y: Any, rows: int) -> Task:
@@ -91,40 +109,52 @@ def _guess_task(y: Any, rows: int) -> Task:
     return guess_task(Column(str(getattr(y, "name", "y")), values))
 
 
-def examine(features: Features, target: Target | None, distance: Distance, labels: pd.Index) -> Report:
-    """`inspect`, for rows that are already coded."""
+def examine(columns: Columns, distance: Distance, labels: pd.Index, data: Dataset | None) -> Report:
+    """`inspect`, for rows that are already coded. With `data`, the labels are the numbers of its rows."""
+    features, target = columns.features, columns.target
     if len(features) < 2:
         raise InputError("There is only 1 row, so it has no neighbours to be compared with. Add more rows.")
     preprocessor = Preprocessor(features, distance)
     graph = search(preprocessor.points, preprocessor.norm)
+    outliers = find_outliers(columns, graph, preprocessor)
+    if target is not None and TARGET in columns.codes:  # A code would mislead its neighbours.
+        target = target.hiding(np.flatnonzero(columns.is_code(TARGET)))
     obstacle = _obstacle(target)
     suspects = pd.DataFrame(columns=["label", "suggested", "score"], index=np.arange(0))
     overlap = None
     if target is not None and not obstacle:
         suspects, overlap = _check_target(graph, preprocessor, target)
-    outliers = find_outliers(graph, preprocessor)
+    identifiers, ignored = (_having(data, role, labels) for role in ("identifier", "ignored"))
+    # An outlier's neighbours are too far off to judge its target; its features are the likelier fault.
+    unjudged = outliers.index[outliers["share"] > 0]
     tables = {
-        # An outlier's neighbours are too far off to judge its target; its features are the likelier fault.
-        "suspect_labels": _ranked(suspects.drop(outliers.index, errors="ignore")),
-        "outliers": _ranked(outliers),
-        "duplicates": find_duplicates(graph, features, target, distance),
+        "suspect_labels": suspects.drop(unjudged, errors="ignore").sort_values(
+            "score", ascending=False, kind="stable"
+        ),
+        "outliers": outliers,
+        "duplicates": find_duplicates(graph, features, target, distance, identifiers, ignored),
+        "missing": incomplete_rows(columns),
     }
     return Report(
         **{name: table.set_axis(labels[table.index]) for name, table in tables.items()},
-        columns=check_columns(graph, preprocessor, features, target),
+        columns=check_columns(
+            columns, graph, preprocessor, identifiers.iloc[:, 0] if identifiers.size else None
+        ),
         overlap=overlap,
         notes=_notes(graph, target, obstacle),
         target_checked=target is not None and not obstacle,
         row_labels=labels,
+        names=RowNames() if data is None else data.names,
         positions={name: table.index.to_numpy() for name, table in tables.items()},
         features=features,
         target=target,
+        target_name=columns.target_name,
         preprocessor=preprocessor,
     )
 
 
-def _ranked(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sort_values("score", ascending=False, kind="stable")
+def _having(data: Dataset | None, role: Role, labels: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(index=labels) if data is None else data.table[data.having(role)].loc[labels]
 
 
 def _obstacle(target: Target | None) -> str:

@@ -7,6 +7,12 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from knnviz.analysis.inspection.chance import (
+    CHANCE_PAIRS,
+    SIGNIFICANCE,
+    SIGNIFICANCE_IF_NAMED,
+    Agreement,
+)
 from knnviz.analysis.inspection.graph import Graph
 from knnviz.analysis.validation.curve import ErrorCurve, score
 from knnviz.analysis.validation.folds import Folds, make_folds
@@ -17,33 +23,89 @@ from knnviz.engine.search.index import distinct_rows
 from knnviz.engine.target import Target
 from knnviz.errors import InputError
 
-# Near duplicates are at most this much of a neighbourhood's radius apart,
+# Near duplicates are at most this much of a neighbourhood's radius apart.
 NEAR_RATIO = 0.1
-# and so close that chance would give such a pair in about one table of a hundred.
-CHANCE_PAIRS = 0.01
 # The numbers of a group conflict when they span more than this much of the target's interquartile range.
 CONFLICT_SPAN = 0.1
 
 
 def find_duplicates(
-    graph: Graph, features: Features, target: Target | None, distance: Distance
+    graph: Graph,
+    features: Features,
+    target: Target | None,
+    distance: Distance,
+    identifiers: pd.DataFrame,
+    ignored: pd.DataFrame,
 ) -> pd.DataFrame:
-    """A line for each row of each group: conflicting groups first, then exact ones, then large ones."""
-    groups = _join_near(graph, distance)[graph.places]
-    at = np.flatnonzero(np.bincount(groups)[groups] > 1)
-    groups = pd.factorize(groups[at])[0]
-    exact = pd.Series(_cell_groups(features.take(at))).groupby(groups).transform("nunique").to_numpy() == 1
+    """A line for each row of each group: conflicting groups first, then exact ones, then large ones.
+
+    `identifiers` and `ignored` are the table's columns of those roles, which can tell equal rows apart.
+    """
+    agreement = Agreement(graph, features, target)
+    near = _near_copies(agreement, distance)
+    at = np.flatnonzero((graph.sizes > 1)[graph.places] | np.isin(graph.places, near))
+    cells = _cell_groups(features.take(at))
+    equal = _groups_of(cells, *(column for _, column in ignored.iloc[at].items()))
+    groups = _copy_groups(agreement, at, near, equal, identifiers.iloc[at])
+    by_chance = np.bincount(groups)[groups] == 1
+    if (
+        identifiers.columns.empty
+    ):  # Nothing shows that equal rows are different things, so they are still listed.
+        groups = np.where(by_chance, len(at) + equal, groups)
+    is_listed = np.bincount(groups)[groups] > 1
+    at, cells, by_chance, groups = at[is_listed], cells[is_listed], by_chance[is_listed], groups[is_listed]
+    groups = pd.factorize(groups)[0]
+    exact = pd.Series(cells).groupby(groups).transform("nunique").to_numpy() == 1
     sizes = np.bincount(groups)[groups]
     conflict = _conflicts(target, at, groups)
-    table = pd.DataFrame({"group": groups, "kind": np.where(exact, "exact", "near"), "size": sizes}, index=at)
+    table = pd.DataFrame(
+        {"group": groups, "kind": np.where(exact, "exact", "near"), "size": sizes, "by_chance": by_chance},
+        index=at,
+    )
     if target is not None:
         known = at[target.classes[at] >= 0]
         labels = pd.Series(
             target.decode(target.truth[known]), known, None if len(known) == len(at) else object
         )
         table = table.assign(conflict=conflict, label=labels.reindex(at))
-    table = table.iloc[np.lexsort((groups, -sizes, ~exact, ~conflict))]
+    table = table.iloc[np.lexsort((groups, -sizes, ~exact, ~conflict, by_chance))]
     return table.assign(group=pd.factorize(table["group"])[0])
+
+
+def _copy_groups(
+    agreement: Agreement, at: np.ndarray, near: np.ndarray, cells: np.ndarray, identifiers: pd.DataFrame
+) -> np.ndarray:
+    """A group number for each of the rows `at`, which it shares with its copies."""
+    if not len(at):
+        return at
+    graph, target = agreement.graph, agreement.target
+    points, firsts, places = np.unique(graph.places[at], return_index=True, return_inverse=True)
+    share_target = np.zeros(len(points), bool)
+    if target is not None:
+        truths = pd.Series(target.truth[at]).groupby(places)
+        share_target = (truths.nunique() < truths.size()).to_numpy()  # At least two rows do.
+    is_joined, several = np.isin(points, near), graph.sizes[points] > 1
+    if several.any():
+        significance = SIGNIFICANCE if identifiers.columns.empty else SIGNIFICANCE_IF_NAMED
+        is_joined[several] |= agreement.are_copies(points[several], share_target[several], significance)
+    own = np.arange(len(at))
+    links = [np.stack([own, firsts[places]])[:, is_joined[places]], firsts[np.searchsorted(points, near)]]
+    for (
+        _,
+        column,
+    ) in identifiers.items():  # Equal rows with one identifier are copies, however likely by chance.
+        same = np.unique(_groups_of(cells, column), return_index=True, return_inverse=True)
+        links.append(np.stack([own, same[1][same[2]]])[:, column.notna()])
+    ends = np.hstack(links)
+    joins = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(at),) * 2)
+    return connected_components(joins, directed=False)[1]
+
+
+def _groups_of(cells: np.ndarray, *columns: pd.Series) -> np.ndarray:
+    """The groups of equal cells, split further by these columns."""
+    for column in columns:
+        cells = pd.factorize(cells * (len(cells) + 1) + pd.factorize(column.astype("str"))[0] + 1)[0]
+    return cells
 
 
 def _cell_groups(features: Features) -> np.ndarray:
@@ -61,23 +123,26 @@ def _conflicts(target: Target | None, at: np.ndarray, groups: np.ndarray) -> np.
     return (truths.transform("max") - truths.transform("min")).to_numpy() > allowed
 
 
-def _join_near(graph: Graph, distance: Distance) -> np.ndarray:
-    """A group number for each point."""
+def _near_copies(agreement: Agreement, distance: Distance) -> np.ndarray:
+    """Pairs of points, shape (2, pairs)."""
+    graph = agreement.graph
     listed = graph.neighbors.rows
     lengths = graph.neighbors.distances
     if not listed.size:
-        return np.zeros(1, int)
+        return np.empty((2, 0), int)
     if distance.metric == "cosine":  # It grows as the square of the angle.
         lengths = np.sqrt(lengths)
     radii = lengths[:, -1]
     usual = np.median(lengths[:, -1])
     # Clip each radius: many near copies would make it almost 0, and two outliers would make it huge.
     limits = np.clip(radii, usual / 100, usual) * _near_ratio(lengths, graph.index.points.shape[1])
-    starts, slots = np.nonzero(lengths <= limits[:, None])
+    is_near = lengths <= limits[:, None]
+    starts, slots = np.nonzero(is_near)
     ends = listed[starts, slots]
-    mutual = lengths[starts, slots] <= limits[ends]
-    links = coo_array((np.ones(mutual.sum()), (starts[mutual], ends[mutual])), shape=(len(listed),) * 2)
-    return connected_components(links, directed=False)[1]
+    pairs = np.stack([starts, ends])[:, lengths[starts, slots] <= limits[ends]]
+    if not pairs.size:
+        return pairs
+    return pairs.compress(agreement.are_near_copies(pairs[0], pairs[1], is_near[pairs[0]]), axis=1)
 
 
 def _near_ratio(lengths: np.ndarray, width: int) -> float:

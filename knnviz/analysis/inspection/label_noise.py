@@ -7,6 +7,7 @@ logistic regression on the table. A coefficient for each, and the share of label
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -24,6 +25,8 @@ from knnviz.engine.threads import serial_blas
 _FITTING_ROWS = 3000
 _FOLDS = 5
 _LEAST_LOG_CHANCE = -15.0
+# What "a few" wrong labels are: this many, but no more than this share.
+_FEW, _FEW_SHARE = 4, 0.03
 # The prior: a percentage of random labels that is no surprise,
 # and the coefficient that each predictor gets where classes are clear.
 _USUAL_NOISE = 16.0
@@ -43,14 +46,22 @@ class FitSample:
     folds: np.ndarray  # of every row, in the sample or not
 
 
-def estimate_label_noise(graph: Graph, target: Target) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the chance that its label is wrong, and the likeliest other class."""
+class Verdicts(NamedTuple):
+    """One entry for each row."""
+
+    chance_wrong: np.ndarray
+    # The same, were a few labels known to be wrong. Correcting the others lowers the first, but hardly this one.
+    chance_among_others: np.ndarray
+    suggested: np.ndarray  # the likeliest other class
+
+
+def estimate_label_noise(graph: Graph, target: Target) -> Verdicts:
     sample = _fit_sample(graph, target)
     shares = _shares(target)
     trust = np.ones(len(target.classes))
     with serial_blas():
         votes = graph.poll(graph.balancing_weights, target, trust)
-        chance_wrong, _ = _combine(
+        chance_wrong, _, _ = _combine(
             votes, lambda rows: np.tile(np.log(shares), (len(rows), 1)), target, sample
         )
         # Wrong labels mislead both predictors, so a second pass gives less weight to rows that look wrong.
@@ -117,26 +128,25 @@ def _logistic(points: np.ndarray, target: Target, weights: np.ndarray) -> tuple[
     return slopes, intercepts
 
 
-def _combine(
-    votes: csr_array, predictor: Predictor, target: Target, sample: FitSample
-) -> tuple[np.ndarray, np.ndarray]:
+def _combine(votes: csr_array, predictor: Predictor, target: Target, sample: FitSample) -> Verdicts:
     def evidence(rows: np.ndarray) -> np.ndarray:
         return np.stack([votes[rows].toarray(), predictor(rows)])
 
     count, shares = len(target.classes), _shares(target)
     noise, *coefficients = _fit(evidence(sample.rows), target.classes[sample.rows], shares, sample.weights)
-    chance_wrong = np.empty(count)
+    noises = np.array([[noise], [max(noise, min(_FEW / count, _FEW_SHARE))]])
+    chance_wrong = np.empty((2, count))
     suggested = np.empty(count, int)
     for rows in np.array_split(np.arange(count), 1 + count * target.width // BATCH_CELLS):
         chances = softmax(np.tensordot(coefficients, evidence(rows), 1), axis=1)
         own = np.arange(len(rows)), target.classes[rows]
-        by_accident = noise * shares[own[1]]
-        chance_wrong[rows] = by_accident * (1 - chances[own]) / ((1 - noise) * chances[own] + by_accident)
+        by_accident = noises * shares[own[1]]
+        chance_wrong[:, rows] = by_accident * (1 - chances[own]) / ((1 - noises) * chances[own] + by_accident)
         # A label is suspect only if another class fits better and its chance is under half its class's share.
-        chance_wrong[rows[chances[own] >= np.minimum(chances.max(axis=1), shares[own[1]] / 2)]] = 0
+        chance_wrong[:, rows[chances[own] >= np.minimum(chances.max(axis=1), shares[own[1]] / 2)]] = 0
         chances[own] = -1
         suggested[rows] = chances.argmax(axis=1)
-    return chance_wrong, suggested
+    return Verdicts(chance_wrong[0], chance_wrong[1], suggested)
 
 
 def _fit(evidence: np.ndarray, classes: np.ndarray, shares: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from knnviz.analysis.inspection.duplicates import Flattery, measure_flattery
 from knnviz.analysis.inspection.graph import NEAREST
-from knnviz.analysis.inspection.summary import summarise
+from knnviz.analysis.inspection.summary import Statement, summarise
+from knnviz.data.row_names import RowNames
 from knnviz.engine.features import Features
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
 from knnviz.errors import InputError, require_whole
+from knnviz.text import cell_text, counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,13 +32,17 @@ class Report:
     notes : list of str
         What could not be checked, and why.
     suspect_labels : DataFrame
-        `label`, `suggested` and `score`. For classes, the score is the chance that the label is wrong, and
-        `agreeing` is the label's share among 5 neighbours. For regression, it is the distance from the
-        suggested value, in robust standard deviations.
+        `label`, `suggested` and `score`. For classes, the score is the chance that the label is wrong,
+        `agreeing` is the label's share among 5 neighbours, and `overlapping` says that the two classes overlap.
+        For regression, the score is the distance from the neighbours' value, in robust standard deviations.
     outliers : DataFrame
-        `score` (the outlier factor), the `columns` responsible, and their `share` of the distance.
+        `score` (the outlier factor), the `columns` responsible, and their `share` of the distance. Rows with
+        one extreme cell come first, with its `value` and the `low` and `high` of the column's other values.
     duplicates : DataFrame
-        `group`, `kind` ("exact" or "near") and the group's `size`; with a target, `conflict` and `label`.
+        `group`, `kind` ("exact" or "near"), the group's `size`, and `by_chance` for equal rows that need not
+        be copies. With a target, also `conflict` and `label`.
+    missing : DataFrame
+        For each row that lacks values, their `count`, and their share of its cells as `score`.
     columns : DataFrame
         A line for each finding, indexed by column name: `finding`, `score`, `value` (a missing-value code)
         and `detail`.
@@ -56,19 +63,27 @@ class Report:
     suspect_labels: pd.DataFrame
     outliers: pd.DataFrame
     duplicates: pd.DataFrame
+    missing: pd.DataFrame
     columns: pd.DataFrame
     overlap: pd.DataFrame | None
     notes: list[str]
     target_checked: bool
     row_labels: pd.Index
+    names: RowNames
     positions: dict[str, np.ndarray]  # of the rows in each table of rows, since labels may repeat
     features: Features
     target: Target | None
+    target_name: Any
     preprocessor: Preprocessor
 
     @cached_property
-    def summary(self) -> list[str]:
+    def statements(self) -> list[Statement]:
+        """The summary, with the topic of each statement."""
         return summarise(self)
+
+    @property
+    def summary(self) -> list[str]:
+        return [statement.text for statement in self.statements]
 
     def __repr__(self) -> str:
         return "\n".join(self.summary + self.notes)
@@ -149,6 +164,7 @@ class Report:
         if sample is not None:
             require_whole("sample", sample, 1)
         groups = self.duplicates["group"].set_axis(self.positions["duplicates"])
+        groups = groups[~self.duplicates["by_chance"].to_numpy()]  # New rows will meet their equals too.
         return measure_flattery(self.features, self.target, self.preprocessor.distance, groups, max_k, sample)
 
     def findings(self) -> pd.DataFrame:
@@ -158,7 +174,8 @@ class Report:
         -------
         DataFrame
             A line for each finding: `finding`, `row`, `column`, `score`, `label`, `suggested`, `group`,
-            `conflict` and `detail`. Cells that do not apply are missing.
+            `conflict` and `detail`. Cells that do not apply are missing. If a Dataset with an identifier was
+            inspected, `identifier` follows `row`.
 
         Examples
         --------
@@ -169,16 +186,23 @@ class Report:
         [101, 142]
         """
         causes = [", ".join(map(str, names)) for names in self.outliers["columns"]]
+        extremes = self.outliers["value"].map(lambda value: f"holds {cell_text(value)}", na_action="ignore")
+        doubts = np.where(self.duplicates["by_chance"], "may be chance", "")
+        lacking = [f"lacks {counted(count, 'value')}" for count in self.missing["count"]]
         of_rows = [
             self.suspect_labels.astype(object).assign(finding="suspect label"),
-            self.outliers.assign(finding="outlier", column=causes),
+            self.outliers.assign(finding="outlier", column=causes, detail=extremes.to_numpy(object)),
             self.duplicates.astype(object).assign(
-                finding=[f"{kind} duplicate" for kind in self.duplicates["kind"]]
+                finding=self.duplicates["kind"].astype(object) + " duplicate", detail=doubts
             ),
+            self.missing.assign(finding="incomplete row", detail=np.array(lacking, object)),
         ]
         parts = [self.columns.reset_index().astype(object)]
         parts += [
             part.assign(row=pd.Series(part.index.tolist(), part.index, object).array) for part in of_rows
         ]
         order = ["finding", "row", "column", "score", "label", "suggested", "group", "conflict", "detail"]
-        return pd.concat(parts, ignore_index=True).reindex(columns=order).astype({"score": float})
+        table = pd.concat(parts, ignore_index=True).reindex(columns=order).astype({"score": float})
+        if self.names.identifiers is not None:
+            table.insert(2, "identifier", self.names.identifiers.astype(object).reindex(table["row"]).array)
+        return table

@@ -1,102 +1,247 @@
 """A report in a few sentences, the gravest first."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.inspection.columns import CONSTANT, DOMINANT, LEAK, MISSING_VALUE_CODE
-from knnviz.text import cell_text, counted, rounded
+from knnviz.analysis.inspection import columns
+from knnviz.analysis.inspection.targets import OVERLAP, STRONG_CHANCE
+from knnviz.analysis.leaks import Leak, describe_leaks
+from knnviz.text import cell_text, counted, listed, percent, quoted, rounded
 
 if TYPE_CHECKING:
     from knnviz.analysis.inspection.report import Report
 
-# Two classes overlap when this share of one's near neighbours are of the other.
-OVERLAP = 0.25
+# Missing values rank among the gravest findings from this share of all cells, or half of one column.
+_MANY_MISSING = 0.05
+MOSTLY_MISSING = 0.5
 _ADVICE = {
-    LEAK: "Check that it is known before the target is.",
-    MISSING_VALUE_CODE: "That probably stands for a missing value.",
-    DOMINANT: "Scale the columns, or the others will hardly count.",
+    columns.NEGATIVE: "By its name it should not be, so check those rows.",
+    columns.DOMINANT: "Scale the columns, or the others will hardly count.",
+    columns.SPELLINGS: "If they mean the same, merge them.",
+    columns.REPEATED_IDENTIFIER: "If those rows are about the same thing, keep them in one fold.",
 }
 
 
-def summarise(report: "Report") -> list[str]:
+class Statement(NamedTuple):
+    topic: str  # the member of the report that holds the evidence
+    text: str
+
+
+def summarise(report: "Report") -> list[Statement]:
+    missing = list(_missing(report))
+    is_grave = (
+        _missing_share(report) >= _MANY_MISSING
+        or (_of_kind(report, columns.MISSING)["score"] >= MOSTLY_MISSING).any()
+    )
     faults = [
-        *(sentence for kind in _ADVICE for sentence in _columns(report.columns, kind)),
-        *_suspects(report),
-        *_duplicates(report.duplicates),
-        *_outliers(report.outliers),
-        *_constants(report.columns),
+        *_leaks(report),
+        *_codes(report),
+        *(missing if is_grave else []),
+        *_extremes(report),
+        *_columns(report, columns.NEGATIVE),
+        *_columns(report, columns.DOMINANT),
+        *_wrong_labels(report),
+        *_duplicates(report),
+        *_columns(report, columns.SPELLINGS),
+        *([] if is_grave else missing),
+        *_constants(report),
+        *_outliers(report),
+        *_far_targets(report),
+        *_columns(report, columns.REPEATED_IDENTIFIER),
     ]
-    labels = "suspect labels, " if report.target_checked else ""
-    clean = f"The data looks clean: no {labels}outliers, duplicates or troublesome columns."
-    return (faults or [clean]) + list(_overlap(report.overlap, len(report.suspect_labels) > 0))
+    remarks = [*_equal_by_chance(report), *_doubtful_labels(report), *_overlap(report)]
+    return (faults or [_clean(report)]) + remarks
 
 
-def _columns(columns: pd.DataFrame, kind: str) -> Iterator[str]:
-    table = columns[columns["finding"] == kind]
-    if len(table):
-        others = table.index.unique()[1:]
-        likewise = f" The same goes for {_names(others)}." if len(others) else ""
-        yield f"Column {table.index.tolist()[0]!r} {table['detail'].iloc[0]}. {_ADVICE[kind]}{likewise}"
+def _clean(report: "Report") -> Statement:
+    if not report.duplicates.empty:  # They may be copies all the same.
+        return Statement("duplicates", "No missing values, outliers or troublesome columns were found.")
+    topic = "suspect_labels" if report.target_checked else "outliers"
+    return Statement(
+        topic, "The data looks clean: no missing values, outliers, duplicates or troublesome columns."
+    )
 
 
-def _constants(columns: pd.DataFrame) -> Iterator[str]:
-    if len(names := columns.index[columns["finding"] == CONSTANT]):
-        yield f"{counted(len(names), 'column')} never {_verb(len(names), 'varies', 'vary')}: {_names(names)}."
+def _of_kind(report: "Report", kind: str) -> pd.DataFrame:
+    return report.columns[report.columns["finding"] == kind]
 
 
-def _suspects(report: "Report") -> Iterator[str]:
-    if not (count := len(table := report.suspect_labels)):
+def _column(report: "Report", name: Any) -> str:
+    is_target = report.target is not None and name == report.target_name
+    return f"{'The target' if is_target else 'Column'} {quoted(name)}"
+
+
+def _leaks(report: "Report") -> Iterator[Statement]:
+    if len(table := _of_kind(report, columns.LEAK)):
+        yield Statement(
+            "columns", describe_leaks(list(map(Leak, table.index, table["score"], table["detail"])))
+        )
+
+
+def _codes(report: "Report") -> Iterator[Statement]:
+    if not len(table := _of_kind(report, columns.MISSING_VALUE_CODE)):
         return
-    start = f"{counted(count, 'row')} {_verb(count, 'has', 'have')}"
-    row = table.index[0]
-    label = table["label"].iloc[0]
-    suggested = table["suggested"].iloc[0]
-    if report.overlap is None:
-        evidence = f"Row {row} has {rounded(label)}, where they suggest {rounded(suggested)}."
-        yield f"{start} a target far from the neighbours' targets. {evidence}"
+    table = table.iloc[np.argsort(table.index != report.target_name, kind="stable")]
+    text = f"{_column(report, table.index[0])} {table['detail'].iloc[0]}."
+    text += ' That is probably a code for "missing" or "does not apply".'
+    for code, others in list(table.iloc[1:].groupby("value", sort=False))[:3]:
+        text += f" So is {cell_text(code)} in {listed(others.index, 3)}."
+    yield Statement("columns", text)
+
+
+def _columns(report: "Report", kind: str) -> Iterator[Statement]:
+    if len(table := _of_kind(report, kind)):
+        likewise = f" The same goes for {listed(table.index[1:], 3)}." if len(table) > 1 else ""
+        text = f"{_column(report, table.index[0])} {table['detail'].iloc[0]}. {_ADVICE[kind]}{likewise}"
+        yield Statement("columns", text)
+
+
+def _constants(report: "Report") -> Iterator[Statement]:
+    table = _of_kind(report, columns.CONSTANT)
+    is_empty = table["detail"] == "is empty"
+    for names, one, many in (
+        (table.index[is_empty], "is empty", "are empty"),
+        (table.index[~is_empty], "never varies", "never vary"),
+    ):
+        if len(names):
+            yield Statement("columns", f"{_rows(len(names), one, many, 'column')}: {listed(names, 3)}.")
+
+
+def _missing_share(report: "Report") -> float:
+    return float(report.missing["score"].sum() / len(report.features))
+
+
+def _missing(report: "Report") -> Iterator[Statement]:
+    if not len(table := _of_kind(report, columns.MISSING)):
+        return
+    rows = report.missing
+    if len(table) == 1:
+        text = f"{_column(report, table.index[0])} {table['detail'].iloc[0]}."
     else:
-        evidence = f"Row {row} is labelled {cell_text(label)}, but looks like {cell_text(suggested)}."
-        yield f"{start} a label that the neighbours dispute. {evidence}"
+        emptiest = ", ".join(
+            f"{quoted(name)} ({percent(share)})" for name, share in table["score"].head(3).items()
+        )
+        text = (
+            f"{rows['count'].sum():,} values are missing ({percent(_missing_share(report))} of cells), in "
+            f"{counted(len(rows), 'row')}. They are {'commonest ' if len(table) > 3 else ''}in {emptiest}."
+        )
+    if mostly_empty := int(((rows["score"] >= MOSTLY_MISSING) & (rows["count"] > 1)).sum()):
+        text += f" {_rows(mostly_empty, 'lacks half of its', 'lack half of their')} values or more."
+    yield Statement("missing", text)
 
 
-def _duplicates(table: pd.DataFrame) -> Iterator[str]:
-    if len(table):
+def _extremes(report: "Report") -> Iterator[Statement]:
+    if len(table := report.outliers.dropna(subset="value")):
+        first = table.iloc[0]
+        more = (
+            f" {_rows(len(table) - 1, 'holds', 'hold', 'more row')} such a value." if len(table) > 1 else ""
+        )
+        yield Statement(
+            "outliers",
+            f"{report.names.one(table.index[0])} has {cell_text(first['value'])} in {quoted(first['columns'][0])}, "
+            f"far beyond that column's usual {cell_text(first['low'])} to {cell_text(first['high'])}.{more}",
+        )
+
+
+def _outliers(report: "Report") -> Iterator[Statement]:
+    if count := len(table := report.outliers[report.outliers["value"].isna()]):
+        noun = "other row" if count < len(report.outliers) else "row"
+        yield Statement(
+            "outliers",
+            f"{_rows(count, 'is an outlier, far from its', 'are outliers, far from their', noun)} neighbours. "
+            f"{report.names.one(table.index[0])} stands {'furthest ' if count > 1 else ''}apart, "
+            f"most of all in {quoted(table['columns'].iloc[0][0])}.",
+        )
+
+
+def _is_strong(report: "Report") -> pd.Series:
+    return (report.suspect_labels["score"] >= STRONG_CHANCE) & ~report.suspect_labels["overlapping"]
+
+
+def _wrong_labels(report: "Report") -> Iterator[Statement]:
+    if report.overlap is None or not len(table := report.suspect_labels[_is_strong(report)]):
+        return
+    label, suggested = (cell_text(table[name].iloc[0]) for name in ("label", "suggested"))
+    yield Statement(
+        "suspect_labels",
+        f"{_rows(len(table), 'has a label that its', 'have a label that their')} neighbours contradict. "
+        f"{report.names.one(table.index[0])} is labelled {label}, but looks like {suggested}.",
+    )
+
+
+def _doubtful_labels(report: "Report") -> Iterator[Statement]:
+    """Where classes overlap, that statement speaks for them."""
+    if report.overlap is None or _overlapping_classes(report) is not None:
+        return
+    is_strong = _is_strong(report)
+    if count := int((~is_strong).sum()):
+        noun = "more label" if is_strong.any() else "label"
+        yield Statement(
+            "suspect_labels", f"{_rows(count, 'is', 'are', noun)} worth a second look, but may well be right."
+        )
+
+
+def _far_targets(report: "Report") -> Iterator[Statement]:
+    if report.overlap is None and len(table := report.suspect_labels):
+        label, suggested = table[["label", "suggested"]].iloc[0]
+        yield Statement(
+            "suspect_labels",
+            f"In {counted(len(table), 'row')}, the target is far from the neighbours' targets. "
+            f"{report.names.one(table.index[0])} has {rounded(label)}, where they suggest {rounded(suggested)}. "
+            "Such a value may well be real, with a cause that the features lack.",
+        )
+
+
+def _duplicates(report: "Report") -> Iterator[Statement]:
+    if len(table := report.duplicates[~report.duplicates["by_chance"]]):
         groups = table.drop_duplicates("group")
         kinds = " or ".join(sorted(set(groups["kind"])))
         conflicts = int(groups["conflict"].sum()) if "conflict" in groups else 0
         conflict = f", {conflicts:,} with conflicting targets" if conflicts else ""
-        yield f"{len(table):,} rows are {kinds} duplicates, in {counted(len(groups), 'group')}{conflict}."
+        text = f"{len(table):,} rows are {kinds} duplicates, in {counted(len(groups), 'group')}{conflict}."
+        yield Statement("duplicates", text)
 
 
-def _outliers(table: pd.DataFrame) -> Iterator[str]:
-    if count := len(table):
-        row = table.index[0]
-        column = table["columns"].iloc[0][0]
-        yield (
-            f"{counted(count, 'row')} {_verb(count, 'is an outlier', 'are outliers')}. "
-            f"Row {row} stands furthest apart, most of all in column {column!r}."
+def _equal_by_chance(report: "Report") -> Iterator[Statement]:
+    if len(table := report.duplicates[report.duplicates["by_chance"]]):
+        rows = counted(len(table), "more row" if len(table) < len(report.duplicates) else "row")
+        yield Statement(
+            "duplicates",
+            f"{rows} have the same features as another, in {counted(table['group'].nunique(), 'group')}. "
+            "In columns like these, that can be chance.",
         )
 
 
-def _overlap(overlap: pd.DataFrame | None, suspects: bool) -> Iterator[str]:
-    if overlap is not None and len(overlap) > 1:
-        shares = overlap.to_numpy() * (1 - np.eye(len(overlap)))
-        row, column = np.unravel_index(shares.argmax(), shares.shape)
-        if shares.max() >= OVERLAP:
-            own = cell_text(overlap.index[row])
-            other = cell_text(overlap.columns[column])
-            mixing = f"{shares.max():.0%} of class {own}'s neighbours are of class {other}"
-            caution = ", so many disputed labels may be right" if suspects else ""
-            yield f"Classes overlap: {mixing}{caution}."
+def _overlapping_classes(report: "Report") -> tuple[Any, Any, float] | None:
+    """The class that mixes most with another, that other, and its share of the first one's neighbours."""
+    if report.overlap is None or report.target is None:
+        return None
+    # A class of a few rows cannot fill its own neighbourhoods.
+    sizes = np.bincount(report.target.classes[report.target.known])
+    shares = report.overlap.to_numpy() * (1 - np.eye(len(report.overlap)))
+    if len(large := sizes[sizes > 0] >= 10) == len(shares):
+        shares[~large] = 0
+    row, column = np.unravel_index(shares.argmax(), shares.shape)
+    if shares.max() < OVERLAP:
+        return None
+    return report.overlap.index[row], report.overlap.columns[column], float(shares.max())
 
 
-def _names(names: pd.Index) -> str:
-    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-    return ", ".join(map(repr, names[:3].tolist())) + more
+def _overlap(report: "Report") -> Iterator[Statement]:
+    if mixed := _overlapping_classes(report):
+        own, other, share = mixed
+        text = (
+            f"Classes overlap: {percent(share)} of the neighbours of {quoted(cell_text(own))} rows are "
+            f"{quoted(cell_text(other))}."
+        )
+        if not _is_strong(report).all():
+            text += " So a label that differs from its neighbours' need not be wrong."
+        yield Statement("overlap", text)
 
 
-def _verb(count: int, one: str, many: str) -> str:
-    return one if count == 1 else many
+def _rows(count: int, one: str, many: str, noun: str = "row") -> str:
+    """`1 row is`, `2 rows are`."""
+    return f"{counted(count, noun)} {one if count == 1 else many}"

@@ -10,20 +10,49 @@ from knnviz.engine.target import Target
 
 # A label is suspect from this chance of being wrong: worth a look, well before it is a safe bet.
 SUSPECT_CHANCE = 0.1
+# From this chance on, the summary speaks of it as a fault.
+STRONG_CHANCE = 0.75
+# Two classes overlap when this share of one's near neighbours are of the other.
+OVERLAP = 0.25
+# Between such classes many right labels look wrong, so only this many are listed that are not all but certain.
+MOST_DOUBTFUL, _CERTAIN = 50, 0.95
 # A number is suspect this many typical misses from its neighbours'. Normal scatter all but never is.
 SUSPECT_MISSES = 5.0
 # With fewer rows, or more classes, there is too little to judge a target by.
 FEWEST_ROWS = 10
 MOST_CLASSES = 1000
+_OUTVOTED = 0.3
 _MAD_TO_SIGMA = 1.4826
 
 
 def suspect_classes(graph: Graph, target: Target, nearby: csr_array) -> pd.DataFrame:
-    chance_wrong, suggested = estimate_label_noise(graph, target)
+    chance_wrong, chance_among_others, suggested = estimate_label_noise(graph, target)
     agreeing = nearby[np.arange(len(chance_wrong)), target.classes]
+    # A label that its neighbours outvote stays listed however few others are wrong, and so when those are corrected.
+    chance = np.where(agreeing < _OUTVOTED, chance_among_others, chance_wrong)
     # Whatever else speaks against a label, it stands if every near neighbour shares it.
-    at = np.flatnonzero((chance_wrong >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
-    return suspect_table(target, at, suggested[at], chance_wrong[at]).assign(agreeing=agreeing[at])
+    at = np.flatnonzero((chance >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
+    at = at[np.argsort(-chance_wrong[at], kind="stable")]
+    overlapping = _overlap_without(graph, target, chance_wrong >= 0.5)[target.classes[at], suggested[at]]
+    is_doubtful = overlapping & (chance_wrong[at] < _CERTAIN)
+    table = suspect_table(target, at, suggested[at], chance_wrong[at])
+    table = table.assign(agreeing=agreeing[at], overlapping=overlapping)
+    return table[~is_doubtful | (np.cumsum(is_doubtful) <= MOST_DOUBTFUL)]
+
+
+def _overlap_without(graph: Graph, target: Target, is_wrong: np.ndarray) -> np.ndarray:
+    """By label and suggested class, whether they overlap even without the labels that are probably wrong."""
+    trust = 1.0 * ~is_wrong
+    counts = _sums_by_class(target, trust, graph.poll(graph.even_weights, target, trust))
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
+    is_mixed = 1 - shares.diagonal() >= OVERLAP
+    # A rare class within a common one mixes with it, though the common one hardly notices.
+    return is_mixed[:, None] | (shares.T >= OVERLAP)
+
+
+def _sums_by_class(target: Target, weights: np.ndarray, nearby: csr_array) -> np.ndarray:
+    members = csr_array((weights, (target.classes, np.arange(len(target.classes)))))
+    return (members @ nearby).toarray()
 
 
 def suspect_values(graph: Graph, target: Target) -> pd.DataFrame:
@@ -72,8 +101,7 @@ def _listed(graph: Graph, values: np.ndarray) -> np.ndarray:
 
 def class_overlap(target: Target, nearby: csr_array) -> pd.DataFrame:
     """For each class down the side, the share of its rows' near neighbours that are of each class."""
-    members = csr_array((target.values, (target.classes, np.arange(len(target.classes)))))
-    shares = (members @ nearby).toarray() / np.bincount(target.classes)[:, None]
+    shares = _sums_by_class(target, target.values, nearby) / np.bincount(target.classes)[:, None]
     return pd.DataFrame(
         shares, pd.Index(target.labels, name="class"), pd.Index(target.labels, name="neighbours")
     )

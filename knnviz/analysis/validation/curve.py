@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from knnviz.analysis.leaks import describe_leaks, find_leaks
 from knnviz.analysis.validation.folds import Pair, make_folds
 from knnviz.analysis.validation.predictions import held_out_predictions
 from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
@@ -50,7 +51,7 @@ class ErrorCurve:
     scoring : str
         The measure of error: "error", "balanced_error", "rmse" or "mae".
     notes : list of str
-        Remarks, such as why the curve stops early.
+        Remarks, such as why the curve stops early, or that a column gives the target away.
 
     Examples
     --------
@@ -71,7 +72,7 @@ class ErrorCurve:
     level_votes: np.ndarray = field(repr=False)
     outliers: list[int] = field(repr=False)
     scoring: str
-    notes: list[str]
+    remarks: list[str]  # the notes that are about the folds
     weights: str = field(repr=False)
     validation: Validation = field(repr=False)
 
@@ -94,6 +95,14 @@ class ErrorCurve:
             return pairs
         rows = pairs[0][0]
         return [(np.delete(rows, i), rows[i : i + 1]) for i in range(len(rows))]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Remarks on the curve. Columns that give the target away are looked for when this is first read."""
+        validation = self.validation
+        unused = np.setdiff1d(validation.target.known, validation.rows)
+        leaks = find_leaks(validation.features, validation.target.hiding(unused))
+        return ([describe_leaks(leaks)] if leaks else []) + self.remarks
 
     @cached_property
     def train_error(self) -> np.ndarray:
@@ -228,19 +237,21 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
         level_votes=ties[1, : pool.width],
         outliers=list(outliers.values()),
         scoring=scoring,
-        notes=_notes(validation, pool.width),
+        remarks=_remarks(validation, pool.width),
         weights=weights,
         validation=validation,
     )
 
 
-def _notes(validation: Validation, last_k: int) -> list[str]:
+def _remarks(validation: Validation, last_k: int) -> list[str]:
     notes, target = [], validation.target
     if last_k < validation.max_k:
         less = " without its outliers" if last_k < validation.largest_k else ""
         notes.append(f"The curve stops at k = {last_k}, the size of the smallest training fold{less}.")
     if validation.folds.leave_one_out:
-        notes.append("Leave-one-out learns gaps, scaling and outliers once, from the features of all rows.")
+        notes.append(
+            "Leave-one-out learns medians, scaling and outliers once, from the features of all rows."
+        )
     if unknown := len(target.classes) - len(target.known):
         notes.append(f"{counted(unknown, 'row')} without a target took no part.")
     if target.labels is not None:

@@ -12,7 +12,8 @@ from knnviz.analysis.validation.folds import SEED, Folds
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import Distance
-from knnviz.engine.model import fit
+from knnviz.engine.model import Model, fit
+from knnviz.engine.outliers import deciding_rows
 from knnviz.engine.target import Target
 from knnviz.engine.threads import CORES, parallel_map
 from knnviz.errors import InputError
@@ -49,6 +50,13 @@ class Validation:
     )
 
     @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows that are in any fold."""
+        return np.flatnonzero(
+            np.bincount(np.concatenate([np.concatenate(pair) for pair in self.folds.pairs]))
+        )
+
+    @cached_property
     def held_out(self) -> list[np.ndarray]:
         """The rows that are scored in each fold."""
         tests = [test for _, test in self.folds.pairs]
@@ -83,21 +91,32 @@ class Validation:
             yield batch
 
     def _fold(self, fold: int) -> Iterator[Batch]:
-        alone, test = self.folds.leave_one_out, self.held_out[fold]
-        target = self.training_target or self.target
-        model = fit(self.features, target, self.distance, self.folds.pairs[fold][0], self.drop_outliers)
-        k = min(self.largest_k, len(model.rows) - alone)
-        if k < 1:
-            raise InputError("No training rows are left without the outliers. Keep them in.")
-        for part in model.index.batches(len(test), k):
-            rows = test[part]
-            found = model.search(self.features.take(rows), k, own=rows if alone else None)
-            yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+        alone = self.folds.leave_one_out
+        for model, test in self._models(fold):
+            k = min(self.largest_k, len(model.rows) - alone)
+            if k < 1:
+                raise InputError("No training rows are left without the outliers. Keep them in.")
+            for part in model.index.batches(len(test), k):
+                rows = test[part]
+                found = model.search(self.features.take(rows), k, own=rows if alone else None)
+                yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+
+    def _models(self, fold: int) -> Iterator[tuple[Model, np.ndarray]]:
+        """The fold's model and held-out rows. Leave-one-out refits where a row's own label would change the model."""
+        target, train, test = (
+            self.training_target or self.target,
+            self.folds.pairs[fold][0],
+            self.held_out[fold],
+        )
+        model = fit(self.features, target, self.distance, train, self.drop_outliers)
+        if self.folds.leave_one_out and len(model.far) and not target.is_regression:
+            for deciding in deciding_rows(train, model.far, target):
+                if len(rows := np.intersect1d(test, deciding)):
+                    yield fit(self.features, target, self.distance, train, True, unlabelled=rows[0]), rows
+                    test = np.setdiff1d(test, rows)
+        yield model, test
 
     def on_training_rows(self, max_k: int, sample: int | None) -> "Validation":
         """The same rows scored by a model that has seen them all, each being its own neighbour."""
-        seen = np.flatnonzero(
-            np.bincount(np.concatenate([np.concatenate(pair) for pair in self.folds.pairs]))
-        )
-        folds = Folds([(seen, seen)])
+        folds = Folds([(self.rows, self.rows)])
         return replace(self, folds=folds, max_k=max_k, sample=sample, stored=())

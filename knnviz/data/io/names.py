@@ -13,6 +13,26 @@ _JOINED_ID = re.compile(
 )
 _NUMBERED = re.compile(r"no|code|key|.*(number|num|nummer|nr|numero|número|numéro|번호|番号|编号)")
 _CODE_WORDS = {"zip", "zipcode", "postal", "postcode", "plz", "fips", "phone", "telephone", "isbn", "ssn"}
+_QUANTITIES = {
+    *("age", "experience", "tenure", "duration", "years", "months", "hours", "minutes"),
+    *("height", "weight", "length", "width", "area", "volume", "distance", "mileage", "speed"),
+    *("count", "quantity", "population", "price", "salary", "wage", "fare", "rent"),
+}
+_SIGNED = {
+    "change",
+    "diff",
+    "difference",
+    "delta",
+    "gain",
+    "loss",
+    "growth",
+    "net",
+    "log",
+    "ln",
+    "z",
+    "delay",
+    "gap",
+}
 
 
 def words(name: str) -> list[str]:
@@ -53,3 +73,9 @@ def unique_names(given: Sequence[str], notes: list[str]) -> list[str]:
     if any(given) and (blanks := [new for new, old in zip(names, given, strict=True) if not old]):
         notes.append(f"Columns without a name are called {listed(blanks)}.")
     return list(names)
+
+
+def says_never_negative(name: str) -> bool:
+    """Whether a name is that of an age, a size, a count or a price, and not of a change in one."""
+    parts = set(words(name))
+    return bool(parts & _QUANTITIES) and not parts & _SIGNED

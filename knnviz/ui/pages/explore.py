@@ -12,7 +12,7 @@ from knnviz.map.model import MapModel
 from knnviz.ui import state
 from knnviz.ui.pages.columns_switch import columns_switch
 from knnviz.ui.server.routes import MAPS
-from knnviz.ui.widgets import controls, uploads
+from knnviz.ui.widgets import controls, leaks, uploads
 from knnviz.ui.widgets.component import mount
 from knnviz.workspace.scene import Scene
 
@@ -36,6 +36,7 @@ def render() -> None:
         with columns:
             columns_switch(scene)
     map_model = build_map(scene)
+    leaks.warning(scene)
     if isinstance(map_model, MapModel):
         with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
             _sketch_menu(scene, map_model)

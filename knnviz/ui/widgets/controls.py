@@ -83,9 +83,15 @@ def pills(label: str, name: str, help: str) -> None:
     st.pills(label, selection_mode="multi", help=help, width="content", size="small", **keywords)
 
 
-def tabs(name: str) -> tuple[str, DeltaGenerator]:
-    """Tabs whose choice is a setting. Returns the name of the open one, and its container."""
-    labels, chosen = OPTIONS[name], state.settings().by_name()[name]
+def tabs(name: str, counts: Mapping[str, int] | None = None) -> tuple[str, DeltaGenerator]:
+    """Tabs whose choice is a setting, some with a count. Returns the name of the open one, and its container."""
+    chosen, counts = state.settings().by_name()[name], counts or {}
+    labels = {
+        value: f"{label} ({counts[value]:,})" if value in counts else label
+        for value, label in OPTIONS[name].items()
+    }
     names = {label: value for value, label in labels.items()}
-    keywords = bound(name, labels[chosen], lambda label: state.update(**{name: names[label]}))
+    # The browser answers with a label, so new labels get a new key.
+    key = f"{name}_{hash(tuple(names)):x}"
+    keywords = bound(key, labels[chosen], lambda label: state.update(**{name: names[label]}))
     return chosen, dict(zip(labels, st.tabs(list(names), **keywords), strict=True))[chosen]

@@ -1,7 +1,5 @@
 """Choosing the column to predict."""
 
-import re
-
 import streamlit as st
 
 from knnviz.data.dataset import holds_vectors
@@ -36,7 +34,7 @@ def question(scene: Scene) -> None:
         words.lead("Which column do you want to predict?")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             for i, name in enumerate(data.target_candidates):
-                st.button(_literal(name), key=f"candidate_{i}", on_click=_choose, args=[name])
+                st.button(words.literal(name), key=f"candidate_{i}", on_click=_choose, args=[name])
             st.button("None, just find neighbours", on_click=_choose, args=[None])
             meanwhile = "no target" if data.target is None else f"“{data.target}”"
             words.small(
@@ -46,11 +44,3 @@ def question(scene: Scene) -> None:
 
 def _choose(name: str | None) -> None:
     state.edit(lambda workspace: workspace.with_target(name))
-
-
-def _literal(text: str) -> str:
-    """A button reads its label as Markdown, except inside a code span."""
-    text = " ".join(text.split())[:60]
-    text = text.replace(":material/", ":\u200bmaterial/")  # Streamlit rewrites that even in a code span.
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}"

@@ -5,7 +5,7 @@ import streamlit as st
 from knnviz.ui import state
 from knnviz.ui.guard import guarded
 from knnviz.ui.pages.choose_k import compare, export, mistakes, predict, settings, summary
-from knnviz.ui.widgets import controls, words
+from knnviz.ui.widgets import controls, leaks, words
 from knnviz.workspace import scoring
 
 _TABS = {
@@ -30,6 +30,7 @@ def render() -> None:
     with st.container(key="messages_on_k"):
         if k < chosen:
             words.note(f"k = {chosen} is more than a training fold holds, so this page uses k = {k}.")
+    leaks.warning(scene)
     name, tab = controls.tabs("choose_tab")
     with tab, guarded():
         _TABS[name](scene, curve, k)

@@ -27,7 +27,7 @@ def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
     if held_out.labels is None:
         with left:
             chart(
-                fit_figure(held_out, str(scene.data.target), scene.features.rows),
+                fit_figure(held_out, str(scene.data.target), scene.features.rows, scene.data.names),
                 "predicted_against_actual",
                 "Predicted against actual",
                 height=_HEIGHT,
@@ -84,9 +84,10 @@ def _in_cell(scene: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
 def _rows(scene: Scene, held_out: Predictions, listed: np.ndarray) -> None:
     data, outcome = scene.data, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
     rows = data.table.iloc[outcome.index].drop(columns=data.target)
-    table = side_by_side(outcome.set_axis(rows.index), rows).rename_axis("row")
-    picked = dataframe.show(
+    table = side_by_side(outcome.set_axis(rows.index), rows)
+    picked = dataframe.show_rows(
         table,
+        data,
         on_select="rerun",
         selection_mode="single-cell",
         row_height=28,
@@ -95,7 +96,8 @@ def _rows(scene: Scene, held_out: Predictions, listed: np.ndarray) -> None:
     )
     # A selection also follows the arrow and Tab keys, so it must not change the page by itself.
     row = int(table.index[cells[0][0]]) if (cells := picked.selection.cells) else None
-    label, help = f"Open {'a row' if row is None else f'row {row}'} in Explore", "Click a row above first."
+    label = f"Open {'a row' if row is None else words.row_label(data.names, row)} in Explore"
+    help = "Click a row above first."
     if st.button(
         label, key="open_row", disabled=row is None, help=help if row is None else "See its neighbours."
     ):

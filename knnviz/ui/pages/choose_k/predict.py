@@ -41,7 +41,7 @@ def _typed_row(scene: Scene, k: int) -> None:
         )
     near = why.neighbors.drop(columns="target")
     table = side_by_side(near, scene.data.table.loc[near.index])
-    dataframe.show(table, row_height=28, alt="The new row's neighbours")
+    dataframe.show_rows(table, scene.data, row_height=28, alt="The new row's neighbours")
 
 
 def _row_editor(scene: Scene) -> None:

@@ -33,7 +33,7 @@ def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
                 *findings.at_k(curve, k, uncleaned),
                 findings.columns_used(scene.columns),
                 *findings.split_sizes(scene.plan, scene.split),
-                *curve.notes,
+                *curve.remarks,
                 *scoring.sampling_notes(scene),
             ]
         )

@@ -7,7 +7,7 @@ import streamlit as st
 from knnviz.text import counted
 from knnviz.ui import state
 from knnviz.ui.guard import guarded
-from knnviz.ui.pages.inspect import changes, checks
+from knnviz.ui.pages.inspect import changes, checks, columns, missing
 from knnviz.ui.widgets import controls, words
 from knnviz.workspace.inspection import Inspection
 from knnviz.workspace.settings import OPTIONS
@@ -16,7 +16,8 @@ _TABS: dict[str, Callable[[Inspection], None]] = {
     "suspect_labels": checks.suspect_labels,
     "outliers": checks.outliers,
     "duplicates": checks.duplicates,
-    "columns": checks.columns,
+    "columns": columns.render,
+    "missing": missing.render,
     "overlap": checks.overlap,
     "changes": changes.render,
 }
@@ -36,8 +37,8 @@ def render() -> None:
         words.bullets(others)
         words.small(" ".join([_basis(inspection), *inspection.report.notes]))
     if state.settings().pages.inspect_tab is None:  # Settled once, so that a fix does not move the visitor.
-        state.update(inspect_tab=inspection.first_finding)
-    name, tab = controls.tabs("inspect_tab")
+        state.update(inspect_tab=inspection.report.statements[0].topic)
+    name, tab = controls.tabs("inspect_tab", inspection.counts)
     with tab, guarded():
         _TABS[name](inspection)
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from knnviz.analysis.validation.scores import format_error
 from knnviz.figures.curves import overlay_figure
-from knnviz.ui.widgets import changes, dataframe, words
+from knnviz.ui.widgets import changes, dataframe, leaks, words
 from knnviz.ui.widgets.chart import chart
 from knnviz.workspace import comparison, exports
 from knnviz.workspace.inspection import Inspection
@@ -32,7 +32,7 @@ def render(inspection: Inspection) -> None:
         changes.change_list(scene)
         with st.container(horizontal=True):
             changes.download_cleaned(scene)
-            help = "Everything that is still flagged, by its row number in the original table, as CSV."
+            help = "Everything that is still flagged, with each row's number and identifier, as CSV."
             dataframe.download("Download the findings", "findings", report.findings, help)
         if scene.before_cleaning:
             words.note(_OPTIMISTIC)
@@ -43,6 +43,7 @@ def render(inspection: Inspection) -> None:
 def _curves(scene: Scene) -> None:
     if not (curves := comparison.before_and_after(scene)):
         return
+    leaks.warning(scene)
     description = "Held-out error before and after the changes"
     chart(overlay_figure(curves), "before_and_after", description, height=340)
     lowest = [

@@ -27,7 +27,7 @@ def render(inspection: Inspection, position: int, near: pd.Series) -> None:
         report.preprocessor, report.preprocessor.points[near.index] - report.preprocessor.points[position]
     )
     order = np.argsort(-shares.sum(axis=0), kind="stable")[:MOST_COLUMNS]
-    leading = [name for name in (data.identifier, data.target) if name]
+    leading = data.having("target")
     cells = inspection.scene.data.table.loc[rows][
         leading + [inspection.scene.columns[i] for i in order]
     ].astype(object)
@@ -38,10 +38,10 @@ def render(inspection: Inspection, position: int, near: pd.Series) -> None:
         strengths[:, len(leading) - 1] = 1
     texts = cells.map(cell_text)
     differs = (texts != texts.iloc[0]).to_numpy(copy=True)
-    differs[:, : bool(data.identifier)] = False
+    texts.index = pd.Index(data.names.of(rows))
     with st.container(key="evidence", gap="xsmall"):
         words.small(
-            f"Row {rows[0]} and its nearest neighbours. Cells that differ are shaded, "
+            f"{texts.index[0]} and its nearest neighbours. Cells that differ are shaded, "
             "the largest differences first."
         )
         _table(texts, near, np.where(differs, 0.08 + 0.4 * strengths, 0))
@@ -78,7 +78,8 @@ def _pictures(inspection: Inspection, rows: np.ndarray) -> None:
         return
     labels = data.table[data.target].loc[rows] if data.target else [None] * len(rows)
     captions = [
-        f"Row {row}: {cell_text(label)}".rstrip(": ") for row, label in zip(rows, labels, strict=True)
+        f"{name}: {cell_text(label)}".rstrip(": ")
+        for name, label in zip(data.names.of(rows), labels, strict=True)
     ]
     pictures = data.table.loc[rows, pixels].to_numpy(float, na_value=np.nan).reshape(-1, side, side)
     chart(

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from knnviz.analysis.inspection.cleaning import accept_suggestions
+from knnviz.analysis.inspection.cleaning import accept_suggestions, can_accept
 from knnviz.data.changes import Exclude
+from knnviz.data.row_names import RowNames
 from knnviz.figures.findings import MOST_POINTS, findings_map
 from knnviz.text import counted
 from knnviz.ui import state
@@ -20,6 +21,9 @@ from knnviz.workspace.inspection import Inspection
 
 MOST_LISTED = 1000
 _ROW_HEIGHT = 26
+
+# Adds a tab's own buttons, given the selected rows.
+More = Callable[[Inspection, tuple[int, ...]], None]
 
 
 @dataclass
@@ -44,12 +48,13 @@ def widget_key(inspection: Inspection, name: str) -> str:
     return f"inspect_{name}_{hash((*made_of, inspection.sample_size)):x}"
 
 
-def _named(rows: tuple[int, ...]) -> str:
-    return f"row {rows[0]}" if len(rows) == 1 else counted(len(rows), "row")
+def _named(inspection: Inspection, rows: tuple[int, ...]) -> str:
+    """For a button's label."""
+    return counted(len(rows), "row") if len(rows) > 1 else words.row_label(inspection.report.names, rows[0])
 
 
-def grid_size(rows: int) -> dict[str, Any]:
-    return {"row_height": _ROW_HEIGHT, "height": 36 + _ROW_HEIGHT * min(rows, 5)}
+def grid_size(rows: int, most: int = 5) -> dict[str, Any]:
+    return {"row_height": _ROW_HEIGHT, "height": 36 + _ROW_HEIGHT * min(rows, most)}
 
 
 def render(
@@ -58,7 +63,7 @@ def render(
     found: pd.DataFrame,
     rule: str,
     nothing: str,
-    more: Callable[[Inspection], None] | None = None,
+    more: More | None = None,
 ) -> None:
     """`found` is the report's table of this kind as it is to be read, and `more` adds buttons."""
     pick = _pick(widget_key(inspection, kind))
@@ -72,7 +77,7 @@ def render(
     with left, st.container(gap="xsmall"):
         words.small(f"The lasso holds {counted(len(pick.lasso), 'row')}." if pick.lasso else rule + cut)
         if len(listed):
-            _list(listed, pick)
+            _list(listed, inspection.report.names, pick)
         else:
             words.lead(nothing)
         with st.container(horizontal=True, gap="xsmall"):
@@ -89,7 +94,7 @@ def _pick(key: str) -> Pick:
     return st.session_state.inspect_pick
 
 
-def _list(listed: pd.DataFrame, pick: Pick) -> None:
+def _list(listed: pd.DataFrame, names: RowNames, pick: Pick) -> None:
     key = f"{pick.key}_{pick.turn}"
 
     def select() -> None:
@@ -98,30 +103,34 @@ def _list(listed: pd.DataFrame, pick: Pick) -> None:
         pick.rows = tuple(listed.index[places].tolist())
 
     st.dataframe(
-        listed.iloc[:, : evidence.MOST_COLUMNS],
+        listed.iloc[:, : evidence.MOST_COLUMNS].set_axis(pd.Index(names.of(listed.index), name="Row")),
         key=key,
         on_select=select,
         selection_mode=["multi-row", "single-cell"],
-        column_config={"_index": st.column_config.NumberColumn("Row", format="%d")},
         placeholder="",
         alt="Rows to look at. Click one to see it, or tick several to change them together.",
         **grid_size(len(listed)),
     )
 
 
-def _actions(
-    inspection: Inspection, chosen: tuple[int, ...], pick: Pick, more: Callable[[Inspection], None] | None
-) -> None:
-    suspects, target = inspection.report.suspect_labels, inspection.scene.data.target
-    if target and chosen and pd.Index(chosen).isin(suspects.index).all():
+def _actions(inspection: Inspection, chosen: tuple[int, ...], pick: Pick, more: More | None) -> None:
+    target = inspection.scene.data.target
+    if target and can_accept(inspection.report, chosen):
         change = accept_suggestions(inspection.report, target, chosen)
         help = "Replaces the target with the suggested one. Tick rows in the list to change several."
-        st.button(f"Accept suggestion for {_named(chosen)}", on_click=state.make, args=[change], help=help)
+        st.button(
+            f"Accept suggestion for {_named(inspection, chosen)}",
+            on_click=state.make,
+            args=[change],
+            help=help,
+        )
     if chosen:
         help = "Leaves it out on every page. Tick rows in the list to exclude several."
-        st.button(f"Exclude {_named(chosen)}", on_click=state.make, args=[Exclude(chosen)], help=help)
+        st.button(
+            f"Exclude {_named(inspection, chosen)}", on_click=state.make, args=[Exclude(chosen)], help=help
+        )
     if more:
-        more(inspection)
+        more(inspection, chosen)
     if pick.lasso:
         st.button(
             "Clear the lasso", on_click=pick.from_map, args=[[], True], help="Lists the findings again."
