@@ -18,6 +18,7 @@ SIZES = (300, 20_000, 200_000)
 # Each page and tab, by its role and name.
 STOPS = [
     ("link", "Data"),
+    ("tab", "Rows"),
     ("link", "Choose k"),
     ("tab", "Mistakes"),
     ("tab", "Compare settings"),

@@ -10,6 +10,7 @@ from knnviz.text import cell_text, counted, percent, rounded
 
 BINS = 20
 MOST_LISTED = 10
+_LINE = 42  # characters
 _COLUMNS = ("role", "type", "missing", "distinct", "min", "median", "mean", "max", "histogram", "commonest")
 
 
@@ -69,20 +70,18 @@ def describe_values(line: Any, rows: int) -> str:
     if not line.commonest:
         return "Empty"
     if line.type == "numeric" and line.distinct > 3:
-        low, median, high = map(_number, (line.min, line.median, line.max))
+        could_be_years = line.min % 1 == line.max % 1 == 0 and line.max < 10_000  # These take no separator.
+        low, median, high = map(cell_text if could_be_years else rounded, (line.min, line.median, line.max))
         return f"{low} to {high}" if line.role == "identifier" else f"{low} to {high}, median {median}"
     first = list(line.commonest.items())[:3]
     if line.type == "numeric":  # In the order of the histogram.
         first.sort()
     if first[0][1] == 1 and line.distinct > 3:
         return f"All different, such as {cell_text(first[0][0])}"
-    more = f" and {line.distinct - 3:,} more" if line.distinct > 3 else ""
-    return ", ".join(f"{cell_text(value)} ({percent(count / rows)})" for value, count in first) + more
-
-
-def _number(value: float) -> str:
-    """Years and the like get no separator."""
-    return cell_text(value) if value % 1 == 0 and abs(value) < 10_000 else rounded(value)
+    texts = [f"{cell_text(value)} ({percent(count / rows)})" for value, count in first]
+    while len(texts) > 1 and len(", ".join(texts)) > _LINE:
+        texts.pop()
+    return ", ".join(texts) + (", …" if line.distinct > len(texts) else "")
 
 
 def class_counts(data: Dataset) -> list[tuple[str, int]]:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import knnviz as kv
 from tests.browser.driving import choose, download, go_to, idle, open_tab, press, upload
+from tests.workspaces import houses
 
 MARKUP = "![x](nowhere.png) <b>y</b>"
 
@@ -31,6 +32,7 @@ def test_a_table_is_cleaned_only_as_asked_and_can_be_undone(visit):
     expect(summary).to_contain_text("150 rows inspected")
     upload(page, "dirty.csv", table.to_csv(index=False).encode())
     expect(summary).to_contain_text("Row 7 is labelled high, but looks like =low.")
+    open_tab(page, "Suspect labels (1)")
     press(page, "Accept suggestion for row 7")
     expect(summary).not_to_contain_text("Row 7 ")
     open_tab(page, "Outliers")
@@ -64,8 +66,8 @@ def test_a_column_is_dropped_and_its_name_stays_text(visit):
     table[MARKUP] = np.arange(200) % 7 * 0.37
     table.loc[30:34, MARKUP] = -999
     upload(page, "dirty.csv", table.to_csv(index=False).encode())
-    expect(summary).to_contain_text(f"Column '{MARKUP}' holds -999 in 5 rows")
-    open_tab(page, "Columns")
+    expect(summary).to_contain_text(f'Column "{MARKUP}" holds -999 in 5 rows')
+    expect(page.get_by_role("tab", name="Columns (1)")).to_have_attribute("aria-selected", "true")
     press(page, "Drop the column")
     expect(summary).to_contain_text("on 3 columns")
     expect(page.locator(".st-key-undo")).to_contain_text(MARKUP)
@@ -74,6 +76,7 @@ def test_a_column_is_dropped_and_its_name_stays_text(visit):
 
 def test_digits_show_as_pictures_and_a_click_picks_the_row(visit):
     page = visit("inspect?data=digits")
+    open_tab(page, "Suspect labels")
     pictures = page.get_by_role("img", name="as pictures")
     expect(pictures).to_contain_text("Row 5: 5")
     page.locator('[data-testid="stDataFrame"]').first.click(position={"x": 150, "y": 75})
@@ -97,3 +100,26 @@ def test_a_lasso_lists_its_rows_and_none_of_the_test_set(visit):
     expect(page.get_by_text("The lasso holds 31 rows.")).to_be_visible()
     press(page, "Clear the lasso")
     expect(page.get_by_text("The lasso holds")).to_have_count(0)
+
+
+def test_a_leak_is_named_beside_the_error_and_columns_change_together(visit):
+    page = visit("choose-k")
+    expect(page.get_by_text("beats the baseline")).to_be_visible()
+    upload(page, "houses.csv", houses().to_csv(index=False).encode())
+    warning = page.locator(".st-key-leaks")
+    expect(warning).to_contain_text('Column "tax" predicts the target')
+    go_to(page, "Explore")
+    expect(page.locator('[data-part="reading"]')).to_contain_text('with the leak "tax"')
+    press(page, "Drop the column")
+    expect(page.locator('[data-part="reading"]')).not_to_contain_text("leak")
+
+    go_to(page, "Data")
+    expect(page.locator(".kv-target")).to_contain_text(f"dear: {(houses()['class'] == 'dear').sum()} (")
+    press(page, "Change several columns")
+    page.get_by_role("combobox", name="Columns").fill("area")
+    page.get_by_role("option", name="area", exact=True).click()
+    page.keyboard.press("Tab")
+    page.get_by_text("Use only them as features").click()
+    press(page, "Apply")
+    open_tab(page, "Changes (2)")
+    expect(page.get_by_text('Gave "age", "type", "street" the role ignored.')).to_be_visible()

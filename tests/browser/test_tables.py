@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import choose, go_to, idle, press, upload
+from tests.browser.driving import choose, go_to, idle, open_tab, press, upload
 
 RANDOM = np.random.default_rng(0)
 STAFF = [
@@ -78,14 +78,16 @@ def test_the_data_page_edits_what_was_guessed(explore):
     shown = opened(explore, "staff.csv", MESSY)
     page = shown.page
     go_to(page, "Data")
-    expect(page.get_by_text("Numbers are read with a decimal comma.")).to_be_visible()
     expect(page.get_by_role("gridcell", name="salary", include_hidden=True)).to_be_attached()
     box = page.locator('[data-testid="stDataFrame"]').first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] - 40, box["y"] + 35 + 28 * 2.5)
+    page.mouse.click(box["x"] + box["width"] - 40, box["y"] + 35 + 34 * 2.5)
     expect(page.locator('[role="gridcell"][aria-selected="true"]')).to_be_attached()
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill("-999")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("tab", name="Changes (1)")).to_be_visible()
+    open_tab(page, "Notes on reading")
+    expect(page.get_by_text("Numbers are read with a decimal comma.")).to_be_visible()
     expect(page.get_by_text('In "salary", as asked, these count as missing')).to_be_visible()
     choose(page, "Target", "salary")
     go_to(page, "Explore")

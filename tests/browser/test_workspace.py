@@ -67,6 +67,7 @@ def test_changes_from_two_pages_apply_everywhere_and_outlast_other_data(visit):
     choose(page, "Data", "Iris")
     press(page, "Show the ten-point example")
     choose(page, "Data", "Yours: houses.csv")
+    open_tab(page, "Changes")
     changes = page.locator(".st-key-changes")
     expect(changes.locator(".kv-change")).to_have_count(3)
     changes.get_by_role("button", name="Undo").first.click()
@@ -158,7 +159,7 @@ def test_accepting_one_label_changes_one_cell_of_the_download(visit):
     right = table.loc[70, "class"]
     table.loc[70, "class"] = {"dear": "cheap", "cheap": "dear"}[right]
     page = opened(visit, table.to_csv(index=False).encode())
-    press(page, "Accept suggestion for row 70")
+    press(page, "Accept suggestion for id 070")
     open_tab(page, "Changes and downloads")
     cleaned = download(page, page.get_by_role("button", name="Download the cleaned table"))
     table.loc[70, "class"] = right

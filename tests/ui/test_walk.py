@@ -19,9 +19,9 @@ from tests.odd import ODD_TABLES
 from tests.workspaces import houses, workspace_of
 
 STEPS = int(os.environ.get("KNNVIZ_STEPS", 4))
-TABS = {"choose_k": "choose_tab", "inspect": "inspect_tab"}
+TABS = {"data": "data_tab", "choose_k": "choose_tab", "inspect": "inspect_tab"}
 # Each page, and on those with tabs each tab.
-STOPS = [("explore", {}), ("data", {})]
+STOPS = [("explore", {})]
 STOPS += [(page, {setting: tab}) for page, setting in TABS.items() for tab in OPTIONS[setting]]
 
 

@@ -21,7 +21,7 @@ SIGNIFICANCE, SIGNIFICANCE_IF_NAMED = 0.05, 0.002
 # Near duplicates are so close that chance would give such a pair in about one table of a hundred.
 CHANCE_PAIRS = 0.01
 _LIKELY = 0.002
-_SAMPLE = 3000
+_SAMPLE = 2000
 _WIDEST_COMPARED = 200
 
 
@@ -43,32 +43,35 @@ class Agreement:
         return np.linspace(0, count - 1, min(count, _SAMPLE)).astype(int)
 
     @cached_property
-    def _columns(self) -> list[np.ndarray]:
-        """Each feature's value at each point. A column that follows from another adds no evidence, and is left out."""
+    def _columns(self) -> list["_Column"]:
+        """The features. A column that follows from another adds no evidence, and is left out."""
         numbers = np.nan_to_num(
             self.features.numbers[self._rows], nan=np.inf
         )  # Two missing values are equal.
-        columns = [
-            np.ascontiguousarray(column) for column in (*numbers.T, *self.features.codes[self._rows].T)
-        ]
-        if len(columns) > _WIDEST_COMPARED:
-            return columns
-        follows = _following(np.column_stack([column[self._sample] for column in columns]))
-        return [column for column, is_left_out in zip(columns, follows, strict=True) if not is_left_out]
+        codes = self.features.codes[self._rows]
+        columns = [*numbers.T.copy(), *codes.T.copy()]
+        follows = np.zeros(len(columns), bool)
+        if len(columns) <= _WIDEST_COMPARED:
+            follows = _following(np.hstack([numbers[self._sample], codes[self._sample]]))
+        return [_Column.of(columns[i], self._sample) for i in np.flatnonzero(~follows)]
+
+    @cached_property
+    def _target(self) -> list["_Column"]:
+        return [] if self.target is None else [_Column.of(self.target.truth[self._rows], self._sample)]
 
     @cached_property
     def _of_sample(self) -> np.ndarray:
-        return self._in_features(self._sample, self._sample)
+        return self._equal_matches(self._sample)
 
     def are_copies(self, points: np.ndarray, share_target: np.ndarray, significance: float) -> np.ndarray:
         """For points with several rows, whether chance is no fair explanation (Benjamini and Hochberg's rule)."""
         are_copies = np.zeros(len(points), bool)
         for chosen, by_target in ((share_target, True), (~share_target, False)):
             asked = points[chosen]
-            matches, of_sample = self._in_features(asked, asked), self._of_sample
+            matches, of_sample = self._equal_matches(asked), self._of_sample
             if by_target:
-                matches = matches * self._in_target(asked, asked)
-                of_sample = of_sample * self._in_target(self._sample, self._sample)
+                matches = matches * self._chances(self._target, asked, asked)[0]
+                of_sample = of_sample * self._chances(self._target, self._sample, self._sample)[0]
             expected = matches.sum(axis=1)
             limits = np.sort(expected)
             # Every point has at least its own chance, whatever the sample holds.
@@ -77,16 +80,17 @@ class Agreement:
             is_fair = (by_chance <= FALSE_DISCOVERIES * found) & (pdtrc(found - 1, by_chance) <= significance)
             is_fair &= limits <= _LIKELY  # No likely match rides along with the unlikely ones.
             are_copies[chosen] = expected <= limits[is_fair].max(initial=-1)
-        return are_copies
+        # Where nearly all are copies, the rest are too.
+        return are_copies | (are_copies.mean() >= 0.95)
 
     def are_near_copies(self, points: np.ndarray, partners: np.ndarray, is_near: np.ndarray) -> np.ndarray:
         """The same for pairs of points. `is_near` marks the neighbours of each that may be copies too."""
-        matches = self._in_features(points, partners) * self._in_target(points, partners)
-        expected = matches.sum(axis=1, where=~is_near)
-        # Where chance makes such rows equal, it makes them near too.
-        return (expected * len(self._rows) <= CHANCE_PAIRS) & (
-            self._chance_pairs(expected, self._of_sample) < 1
-        )
+        chances, _ = self._chances(self._columns + self._target, points, partners)
+        expected = (chances * self.graph.sizes[self.graph.neighbors.rows[points]]).sum(axis=1, where=~is_near)
+        are_copies = expected * len(self._rows) <= CHANCE_PAIRS
+        if are_copies.any():  # Where chance makes such rows equal, it makes them near too.
+            are_copies &= self._chance_pairs(expected, self._of_sample) < 1
+        return are_copies
 
     def _chance_pairs(self, limits: np.ndarray, of_sample: np.ndarray) -> np.ndarray:
         """For each limit, how many equal pairs chance gives among points that expect no more matches than that."""
@@ -96,47 +100,59 @@ class Agreement:
         pairs = np.minimum(of_sample.sum(axis=1), 1)[order] / 2 * len(self._rows) / len(self._sample)
         return np.r_[0, np.cumsum(pairs)][np.searchsorted(others[order], limits, "right")]
 
-    def _in_features(self, points: np.ndarray, partners: np.ndarray) -> np.ndarray:
-        """Shape (points, neighbours): how many rows like each neighbour would agree with the point by chance."""
-        matches = self.graph.sizes[self.graph.neighbors.rows[points]].astype(float)
-        differing = np.zeros(matches.shape, int)
-        for column in self._columns:
-            chances = self._in_column(column, points, partners)
-            matches *= chances
-            differing += chances < 1
+    def _equal_matches(self, points: np.ndarray) -> np.ndarray:
+        """Shape (points, neighbours): how many rows like each neighbour would equal the point by chance."""
+        chances, differing = self._chances(self._columns, points, points)
         # Among many columns, some rows differ in fewer than usual by luck alone, as there are many ways to do so.
         # Columns that go together leave fewer ways, so only a part of them is allowed for.
         counts = np.arange(len(self._columns) + 1)
-        if partners is not points:  # Closeness is only estimated, so it gets no such benefit.
-            return matches
-        return matches / np.minimum(binom(counts[-1], counts), factorial(counts))[differing]
+        ways = np.minimum(binom(counts[-1], counts), factorial(counts))
+        return chances * self.graph.sizes[self.graph.neighbors.rows[points]] / ways[differing]
 
-    def _in_target(self, points: np.ndarray, partners: np.ndarray) -> np.ndarray | float:
-        if self.target is None:
-            return 1.0
-        return self._in_column(self.target.truth[self._rows], points, partners)
+    def _chances(
+        self, columns: list["_Column"], points: np.ndarray, partners: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The chance that each neighbour would be as close as the partner in all columns, and in how many it is not."""
+        neighbors = self.graph.neighbors.rows[points]
+        chances, differing = np.ones(neighbors.shape), np.zeros(neighbors.shape, np.int32)
+        for column in columns:
+            at, of_column = column.chances(points, partners, neighbors)
+            chances.ravel()[at] *= of_column
+            differing.ravel()[at[of_column < 1]] += 1
+        return chances, differing
 
-    def _in_column(self, column: np.ndarray, points: np.ndarray, partners: np.ndarray) -> np.ndarray:
-        """The chance that each neighbour would be as close to the point as its partner is, in one column."""
-        is_category = column.dtype.kind == "i"
-        own, partner = column[points], column[partners]
-        theirs, sample = column[self.graph.neighbors.rows[points]], np.sort(column[self._sample])
-        with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    values: np.ndarray  # at each point: a number, infinity for a missing one, or the code of a category
+    sample: np.ndarray  # sorted
+    step: float  # the least by which two numbers differ
+
+    @classmethod
+    def of(cls, values: np.ndarray, sample: np.ndarray) -> "_Column":
+        ordered = np.sort(values[sample])
+        steps = np.diff(ordered[ordered < np.inf].astype(float))
+        return cls(values, ordered, steps[steps > 0].min(initial=np.inf))
+
+    def chances(
+        self, points: np.ndarray, partners: np.ndarray, neighbors: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The neighbours that are further from their point than its partner is, and the chance that they were not."""
+        own, partner, theirs = self.values[points], self.values[partners], self.values[neighbors]
+        at = np.flatnonzero(theirs != own[:, None])
+        line, is_category = at // max(neighbors.shape[1], 1), self.values.dtype.kind == "i"
+        with np.errstate(invalid="ignore", over="ignore"):
             tolerance = np.where(own == partner, 0, np.inf if is_category else np.abs(own - partner))
-            apart = np.where(theirs == own[:, None], 0, np.abs(theirs - own[:, None]))
-            alike = np.searchsorted(sample, own + tolerance, "right") - np.searchsorted(
-                sample, own - tolerance
+            alike = np.searchsorted(self.sample, own + tolerance, "right") - np.searchsorted(
+                self.sample, own - tolerance
             )
-            others = np.maximum(alike - 1 - (tolerance > 0), 0.5 if is_category else 0)
-            chance = (others / len(sample))[:, None]
+            chances = ((alike - 1 - (tolerance > 0)) / len(self.sample))[line]
+            apart = np.abs(theirs.ravel()[at] - own[line])
+            least = np.full(len(at), 0.5 / len(self.sample))
             if not is_category:
                 # A neighbour that is a few steps away could as well have landed on any step nearer.
-                steps = np.diff(sample)
-                width = np.maximum(2 * tolerance, steps[steps > 0].min(initial=np.inf))
-                chance = np.fmax(
-                    chance, np.where(apart < np.inf, width[:, None] / (2 * apart), 0.5 / len(sample))
-                )
-        return np.where(apart <= tolerance[:, None], 1.0, np.minimum(chance, 1))
+                np.divide(np.maximum(tolerance, self.step / 2)[line], apart, out=least, where=apart < np.inf)
+        return at, np.where(apart <= tolerance[line], 1.0, np.minimum(np.fmax(chances, least), 1))
 
 
 def _following(table: np.ndarray) -> np.ndarray:

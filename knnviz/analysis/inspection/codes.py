@@ -71,7 +71,7 @@ def _are_cut_off(end: Values, count: int, is_long: bool) -> bool:
     if gap <= 3 * rest.edge_step:
         return False
     if not is_long:
-        return rows > 1 and gap >= rest.span
+        return abs(end.distinct[0]) == 9 and rows > 1 and gap >= rest.span
     is_outermost = abs(end.distinct[0]) > abs(rest.distinct[0])  # 999 at the low end may well be a price.
     return gap > rest.span or (is_outermost and rows >= 3 * rest.edge_count)
 
@@ -153,4 +153,4 @@ def _means_none(is_zero: np.ndarray, others: Sequence[np.ndarray]) -> bool:
 def _goes_with(is_zero: np.ndarray, lacking: np.ndarray) -> bool:
     """Whether nearly all the rows that lack another value have a zero here, and not by chance."""
     both, rows = int((is_zero & lacking).sum()), int(lacking.sum())
-    return both >= 0.8 * rows and bdtrc(both - 1, rows, is_zero.mean()) < 1e-4
+    return both >= max(5, 0.8 * rows) and bdtrc(both - 1, rows, is_zero.mean()) < 1e-4

@@ -128,6 +128,11 @@ def _missing(report: "Report") -> Iterator[Statement]:
             f"{rows['count'].sum():,} values are missing ({percent(_missing_share(report))} of cells), in "
             f"{counted(len(rows), 'row')}. They are {'commonest ' if len(table) > 3 else ''}in {emptiest}."
         )
+    schema = report.features.schema
+    if table["score"].iloc[0] >= MOSTLY_MISSING and table.index[0] in [
+        schema.names[i] for i in schema.levels
+    ]:
+        text += ' In a category, that may just mean "none".'
     if mostly_empty := int(((rows["score"] >= MOSTLY_MISSING) & (rows["count"] > 1)).sum()):
         text += f" {_rows(mostly_empty, 'lacks half of its', 'lack half of their')} values or more."
     yield Statement("missing", text)

@@ -61,7 +61,7 @@ def suspect_values(graph: Graph, target: Target) -> pd.DataFrame:
     values = (target.values - centre) / unit
     expected, misses = _misses(graph, target, values, values)
     # A wild value drags its neighbours' expectations along, so they are judged again without it.
-    usual = np.median(_listed(graph, values), axis=1)[graph.places] if graph.neighbors.rows.size else 0.0
+    usual = _quartiles(graph, values)[1][graph.places] if graph.neighbors.rows.size else 0.0
     for _ in range(2):
         expected, misses = _misses(graph, target, values, np.where(misses >= SUSPECT_MISSES, usual, values))
     at = np.flatnonzero(misses >= SUSPECT_MISSES)
@@ -88,15 +88,18 @@ def _misses(
     typical = max(_MAD_TO_SIGMA * np.median(miss), least)
     if graph.neighbors.rows.size:
         # Where the neighbours miss widely themselves, or differ among themselves, more is allowed.
-        low, high = np.quantile(_listed(graph, trusted), [0.25, 0.75], axis=1)
-        local = np.maximum(_MAD_TO_SIGMA * np.median(_listed(graph, miss), axis=1), (high - low) / 2)
+        low, _, high = _quartiles(graph, trusted)
+        local = np.maximum(_MAD_TO_SIGMA * _quartiles(graph, miss)[1], (high - low) / 2)
         typical = np.maximum(typical, local)[graph.places]
     return expected, miss / typical
 
 
-def _listed(graph: Graph, values: np.ndarray) -> np.ndarray:
-    """The mean value at each of each point's neighbours."""
-    return (np.bincount(graph.places, values) / graph.sizes)[graph.neighbors.rows]
+def _quartiles(graph: Graph, values: np.ndarray) -> np.ndarray:
+    """The quartiles of the values at each point's neighbours, shape (3, points). Sorting beats `np.quantile` here."""
+    ordered = np.sort((np.bincount(graph.places, values) / graph.sizes)[graph.neighbors.rows], axis=1)
+    below, fractions = np.divmod(np.array([0.25, 0.5, 0.75]) * (ordered.shape[1] - 1), 1)
+    lower, upper = ordered[:, below.astype(int)], ordered[:, np.ceil(below + fractions).astype(int)]
+    return (lower + fractions * (upper - lower)).T
 
 
 def class_overlap(target: Target, nearby: csr_array) -> pd.DataFrame:
