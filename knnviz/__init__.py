@@ -16,6 +16,7 @@ _HOMES = {
     "error_curve": "analysis.validation.curve",
     "explain": "analysis.explanation",
     "inspect": "analysis.inspection",
+    "layout": "analysis.layout",
     "plot": "figures.plotting",
 }
 

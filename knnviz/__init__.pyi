@@ -2,6 +2,7 @@
 
 from knnviz.analysis.explanation import explain as explain
 from knnviz.analysis.inspection import inspect as inspect
+from knnviz.analysis.layout import layout as layout
 from knnviz.analysis.validation.curve import error_curve as error_curve
 from knnviz.data.generators import generate as generate
 from knnviz.data.loading import load as load

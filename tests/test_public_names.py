@@ -21,7 +21,17 @@ RESULTS = [Dataset, Neighbors, ErrorCurve, Explanation, Report, Flattery]
 INTERNAL = {
     "KNNClassifier": {"code", "fitted"},
     "KNNRegressor": {"code", "fitted"},
-    "Dataset": {"repairs", "guesses", "having", "measures", "row_names", "names", "origin", "flattened"},
+    "Dataset": {
+        "repairs",
+        "guesses",
+        "having",
+        "measures",
+        "row_names",
+        "names",
+        "vectors",
+        "origin",
+        "flattened",
+    },
     "Neighbors": {"preprocessor", "training", "queries"},
     "ErrorCurve": {"weights", "validation", "remarks"},
     "Report": {

@@ -118,6 +118,18 @@ class Dataset:
         """The numeric features."""
         return [name for name in self.having("feature") if holds_numbers(self.table[name])]
 
+    @cached_property
+    def vectors(self) -> dict[str, int]:
+        """The length of the vectors in each feature that holds any."""
+        features = (
+            self.table[name]
+            for name, dtype in self.table.dtypes.items()
+            if isinstance(dtype, pd.ArrowDtype) and self.roles[name] == "feature"
+        )
+        return {
+            column.name: column.dtype.pyarrow_dtype.list_size for column in features if holds_vectors(column)
+        }
+
     @property
     def X(self) -> pd.DataFrame:
         flat = self.flattened()
@@ -126,14 +138,13 @@ class Dataset:
     def flattened(self) -> "Dataset":
         """With a numeric column for each place of a feature that holds vectors."""
         table, roles = self.table, dict(self.roles)
-        for name in [name for name, dtype in table.dtypes.items() if isinstance(dtype, pd.ArrowDtype)]:
-            if roles[name] == "feature" and holds_vectors(table[name]):
-                vectors, at = pa.array(table[name]), table.columns.get_loc(name)
-                numbers = np.full((len(table), vectors.type.list_size), np.nan)
-                numbers[table[name].notna()] = np.reshape(pc.list_flatten(vectors), (-1, numbers.shape[1]))
-                places = pd.DataFrame(numbers, table.index, [f"{name}[{i}]" for i in range(numbers.shape[1])])
-                table = pd.concat([table.iloc[:, :at], places, table.iloc[:, at + 1 :]], axis=1)
-                roles |= dict.fromkeys(places.columns, roles.pop(name))
+        for name, length in self.vectors.items():
+            at = table.columns.get_loc(name)
+            numbers = np.full((len(table), length), np.nan)
+            numbers[table[name].notna()] = np.reshape(pc.list_flatten(pa.array(table[name])), (-1, length))
+            places = pd.DataFrame(numbers, table.index, [f"{name}[{i}]" for i in range(length)])
+            table = pd.concat([table.iloc[:, :at], places, table.iloc[:, at + 1 :]], axis=1)
+            roles |= dict.fromkeys(places.columns, roles.pop(name))
         return self if table is self.table else replace(self, table=table, roles=roles)
 
     @property

@@ -18,6 +18,7 @@ from knnviz.data.io.columns import (
 )
 from knnviz.data.io.limits import MAX_ENCODED_COLUMNS
 from knnviz.data.io.records import Column, Reading
+from knnviz.data.io.vectors import EMBEDDING_LENGTH, from_written
 from knnviz.data.roles import COUNTER, Exclusion, exclusion
 from knnviz.data.targets import TargetGuess, guess_target, guess_task, names_answer
 from knnviz.errors import InputError, require_choice
@@ -71,6 +72,8 @@ def interpret(
             reading.task if reading.roles and reading.roles[name] == "target" and name not in kinds else None
         )
         columns[name], task = _with_task(columns[name], task or known, len(columns) - 1, decimal, notes)
+    if reading.roles is None:
+        _leave_to_embedding(columns, final, chosen, notes)
     _fit_width(columns, final, chosen, notes)
     table = pd.DataFrame({name: column.values for name, column in columns.items()}).set_axis(reading.index)
     repairs = [
@@ -135,6 +138,12 @@ def _with_target(roles: dict[str, Role], target: Target, reading: Reading) -> di
 
 
 def _of_kind(column: Column, kind: Kind | None, decimal: str, merge_case: bool) -> Column:
+    if (
+        kind != "category"
+        and column.values.dtype == "str"
+        and (vectors := from_written(column.values)) is not None
+    ):
+        return Column(column.name, vectors)
     if kind == "number" or (kind is None and (column.numeric or column.width)):
         return as_number(column, decimal)
     return as_category(column, merge_case)
@@ -234,6 +243,21 @@ def _with_task(
     if gaps := len(column.values) - column.present:
         notes.append(f"{name} is missing in {counted(gaps, 'row')}, kept to be predicted.")
     return column, task
+
+
+def _leave_to_embedding(
+    columns: _Columns, roles: dict[str, Role], chosen: dict[str, Role], notes: list[str]
+) -> None:
+    """An embedding is measured unscaled, so any other column beside it would swamp it."""
+    features = [name for name in columns if roles[name] == "feature"]
+    embedding = next((name for name in features if columns[name].width >= EMBEDDING_LENGTH), None)
+    if embedding is not None and (
+        others := [name for name in features if name != embedding and name not in chosen]
+    ):
+        roles |= dict.fromkeys(others, "ignored")
+        notes.append(
+            f"Left out of the distance because {quoted(embedding)} holds embeddings: {listed(others, 10)}."
+        )
 
 
 def _fit_width(columns: _Columns, roles: dict[str, Role], chosen: dict[str, Role], notes: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Training rows made searchable: what the estimators, the folds and the map all fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class Model:
     def target(self) -> Target:
         assert self.index.target is not None
         return self.index.target
+
+    def among(self, is_candidate: np.ndarray) -> "Model":
+        """The same distance, with neighbours only from the rows of the features that are marked."""
+        at, target = np.flatnonzero(is_candidate[self.rows]), self.index.target
+        index = Index(self.index.points[at], self.index.norm, target and target.take(at))
+        return replace(self, index=index, rows=self.rows[at])
 
     def search(self, queries: Features, k: int, own: np.ndarray | None = None) -> NeighborLists:
         """`own` gives the row of the features that each query is, to leave it out of its own list."""

@@ -7,8 +7,10 @@ import numpy as np
 
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
+from knnviz.engine.model import fit
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.search.index import Index
+from knnviz.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,7 @@ def neighbors(
     k: int = 5,
     *,
     queries: Any = None,
+    among: Any = None,
     metric: str = "euclidean",
     p: float = 2,
     scaling: str | None = None,
@@ -56,6 +59,9 @@ def neighbors(
         The number of neighbours of each query.
     queries : array-like or DataFrame of shape (n_queries, n_features), optional
         The rows whose neighbours are wanted. By default, each row of X gets its k nearest *other* rows.
+    among : array-like of bool of shape (n_rows,), optional
+        Marks the rows of X that may be neighbours, as in ``table["district"] == "North"``. Scaling is still
+        learned from all of X.
     metric : str, default="euclidean"
         "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
     p : float, default=2
@@ -82,7 +88,10 @@ def neighbors(
     (array([3, 4]), array([0.328, 0.332]))
     """
     training = encode_features(X)
-    preprocessor = Preprocessor(training, Distance(metric, p, scaling))
+    distance = Distance(metric, p, scaling)
+    if among is not None:
+        return _neighbors_among(training, distance, k, queries, np.asarray(among))
+    preprocessor = Preprocessor(training, distance)
     index = Index(preprocessor.points, preprocessor.norm)
     if queries is None:
         asked = None
@@ -91,3 +100,16 @@ def neighbors(
         asked = preprocessor.encode(queries)
         lists = index.search(preprocessor.transform(asked), k)
     return Neighbors(lists.rows, lists.distances, preprocessor, training, asked)
+
+
+def _neighbors_among(
+    training: Features, distance: Distance, k: int, queries: Any, among: np.ndarray
+) -> Neighbors:
+    if among.dtype != bool or among.shape != (len(training),) or not among.any():
+        raise InputError(
+            f"among must be True or False for each of the {len(training):,} rows, and True for some."
+        )
+    model = fit(training, None, distance).among(among)
+    asked = None if queries is None else model.preprocessor.encode(queries)
+    lists = model.search(training, k, own=training.rows) if asked is None else model.search(asked, k)
+    return Neighbors(model.rows[lists.rows], lists.distances, model.preprocessor, training, asked)

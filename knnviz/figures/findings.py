@@ -101,19 +101,6 @@ def overlap_figure(overlap: pd.DataFrame) -> go.Figure:
     return theme.figure([cells | style], x, y | {"autorange": "reversed"})
 
 
-def pictures_figure(pictures: np.ndarray, captions: list[str]) -> go.Figure:
-    """Square pictures, shape (count, side, side), in a strip."""
-    count, side, _ = pictures.shape
-    strip = np.hstack(list(np.pad(pictures, ((0, 0), (0, 0), (0, side // 2)), constant_values=np.nan)))
-    shades = [theme.faint(theme.ACCENT, 0.06), theme.faint(theme.ACCENT, 1)]
-    cells = {"type": "heatmap", "z": strip, "colorscale": shades, "showscale": False, "hoverinfo": "skip"}
-    x = theme.named_ticks((np.arange(count) * (side + side // 2) + (side - 1) / 2).tolist(), captions)
-    y = {"visible": False, "autorange": "reversed", "scaleanchor": "x", "fixedrange": True}
-    return theme.figure(
-        [cells], x | {"side": "top", "ticks": ""}, y, margin={"l": 0, "r": 0, "t": 22, "b": 26}
-    )
-
-
 def column_figure(column: pd.Series, target: pd.Series | None = None) -> go.Figure:
     """How often each value occurs or, given a target, the one against the other."""
     if target is not None:

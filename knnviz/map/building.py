@@ -1,17 +1,18 @@
 """Building the map of a scene."""
 
 from knnviz.analysis.leaks import Leak
-from knnviz.analysis.projection import Projection, column_projection, principal_projection
+from knnviz.analysis.projection import Projection, column_projection, principal_projection, table_projection
 from knnviz.analysis.validation.curve import ErrorCurve, distance_curve
 from knnviz.analysis.validation.findings import both_readings
 from knnviz.analysis.validation.scores import SCORE_NAMES
+from knnviz.data.dataset import Dataset
 from knnviz.data.sketch import Sketch
 from knnviz.engine.features import Features
 from knnviz.engine.model import Model
 from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
-from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, MapModel
-from knnviz.text import counted, listed
+from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, Layout, Looks, MapModel
+from knnviz.text import counted, listed, rounded
 from knnviz.workspace import scoring
 from knnviz.workspace.scene import SMALL_SET, USUAL_MAX_K, Scene
 from knnviz.workspace.settings import OPTIONS
@@ -28,15 +29,17 @@ def build_map(scene: Scene) -> MapModel | EmptyMapModel:
     graph = scene.stage(Graph, model, scene.features, max_k)
     return scene.stage(
         MapModel,
-        scene.data,
+        scene.edited,
         scene.training_target,
         scene.test_rows,
         graph,
-        scene.stage(_projection, model, scene.features, scene.axes),
+        _projection(scene),
         scene.settings.model.weights,
         max_k,
         _title(scene),
         _error_panel(scene) if scene.target else scene.stage(_spacing_panel, graph),
+        _looks(scene),
+        scene.stage(Layout, model, scene.features) if scene.view == "layout" else None,
     )
 
 
@@ -44,7 +47,27 @@ def _empty_map(sketch: Sketch) -> EmptyMapModel:
     return EmptyMapModel(list(sketch.table)[:2])
 
 
-def _projection(model: Model, features: Features, axes: tuple[str, ...]) -> Projection:
+def _looks(scene: Scene) -> Looks:
+    """A column that a change has dropped is passed over, and counts again if that is undone."""
+    chosen = scene.settings.view
+    mistakes = chosen.mistakes and scene.target is not None
+    is_other_colour = chosen.colour in scene.plottable and chosen.colour != scene.data.target and not mistakes
+    is_sketch = isinstance(scene.workspace.source, Sketch)
+    same = chosen.same if chosen.same in scene.plottable and not is_sketch else None
+    return Looks(scene.view, chosen.colour if is_other_colour else None, mistakes, same, not is_sketch)
+
+
+def _projection(scene: Scene) -> Projection:
+    if scene.axes and not scene.plots_features:
+        return scene.stage(_table_projection, scene.model, scene.data, scene.axes)
+    return scene.stage(_feature_projection, scene.model, scene.features, scene.axes)
+
+
+def _table_projection(model: Model, data: Dataset, axes: tuple[str, ...]) -> Projection:
+    return table_projection(model.preprocessor, data.table[list(axes)])
+
+
+def _feature_projection(model: Model, features: Features, axes: tuple[str, ...]) -> Projection:
     if axes:
         return column_projection(model.preprocessor, axes)
     return principal_projection(model.preprocessor, features.take(model.rows))
@@ -87,7 +110,8 @@ def _spacing_panel(graph: Graph) -> CurvePanel:
     rows = graph.drawn[: min(_SPACING_ROWS, 5 * graph.page_size)]
     curve = distance_curve(graph.search(rows).distances)
     readings = tuple(
-        f"Median distance at k = {k}: {median:.3g}" for k, median in zip(curve.k, curve.median, strict=True)
+        f"Median distance at k = {k}: {rounded(float(f'{median:.3g}'))}"
+        for k, median in zip(curve.k, curve.median, strict=True)
     )
     note = f"The curve is from a random {len(rows):,} rows." if len(rows) < len(graph.features) else ""
     return CurvePanel(distance_figure(curve).to_json(), readings, note)

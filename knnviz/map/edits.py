@@ -22,6 +22,8 @@ from knnviz.workspace.sketching import Stroke, with_stroke
 
 # The settings that the map shows and changes by itself.
 MAP_SETTINGS = ("k", "row", "query", "links", "zoom")
+# Those that it offers too, but that need a new map.
+LOOKS = ("colour", "mistakes", "same")
 _MOST_MAPS = 200
 _UNREADABLE = "The map sent a change that cannot be read. Reload the page."
 
@@ -84,7 +86,7 @@ def _edited(edit: _Edit, workspace: Workspace) -> Workspace:
         values = {
             name: checked(name, value)
             for name, value in (edit.settings or {}).items()
-            if name in MAP_SETTINGS
+            if name in MAP_SETTINGS + LOOKS
         }
     except ValueError:
         raise InputError(_UNREADABLE) from None

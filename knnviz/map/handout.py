@@ -16,7 +16,7 @@ from knnviz.map.model import Graph, MapModel
 from knnviz.map.overview import overview
 from knnviz.map.wire import pack
 
-MOST_ROWS, _MOST_NEIGHBORS = 1000, 100_000
+MOST_ROWS, _MOST_NEIGHBORS, _MOST_CELLS = 1000, 100_000, 1_500_000
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -36,14 +36,18 @@ _PAGE = """<!doctype html>
 
 def handout(map_model: MapModel, state: dict[str, Any]) -> bytes:
     """`state` is that of `edits.map_state`."""
-    rows, in_view = min(MOST_ROWS, _MOST_NEIGHBORS // map_model.max_k), None
-    if state["zoom"]:
-        in_view = (
-            (map_model.positions >= state["zoom"][:2]) & (map_model.positions <= state["zoom"][2:])
-        ).all(axis=1)
-    small = replace(
-        map_model, graph=Graph(map_model.model, map_model.features, map_model.max_k, rows, in_view)
+    map_model = map_model.finished
+    table = map_model.table
+    cells = len(table.columns) + (len(table.pixels.names) // 4 if table.pixels else 0)
+    rows = min(
+        MOST_ROWS,
+        _MOST_NEIGHBORS // map_model.max_k,
+        max(60, _MOST_CELLS // (map_model.max_k * max(cells, 1))),
     )
+    graph = Graph(
+        map_model.model, map_model.features, map_model.max_k, rows, _in_view(map_model, state, rows)
+    )
+    small = replace(map_model, graph=graph)
     stored = {
         name: base64.b64encode(zlib.compress(pack(answer))).decode()
         for name, answer in stored_answers(small, state).items()
@@ -60,6 +64,21 @@ def handout(map_model: MapModel, state: dict[str, Any]) -> bytes:
     ).encode()
 
 
+def _in_view(map_model: MapModel, state: dict[str, Any], count: int) -> np.ndarray | None:
+    """Marks the rows to prefer: those in the zoom or, in a neighbourhood, the nearest to its centre."""
+    if map_model.looks.view == "neighborhood":
+        pinned = np.flatnonzero(map_model.features.rows == state["row"])
+        centre = pinned if len(pinned) else np.array([overview(map_model)["startRow"]])
+        model = map_model.model_for(int(centre[0]))
+        near = model.search(map_model.features.take(centre), min(count, len(model.rows))).rows[0]
+        return np.isin(np.arange(len(map_model.features)), model.rows[near])
+    if not state["zoom"]:
+        return None
+    return ((map_model.positions >= state["zoom"][:2]) & (map_model.positions <= state["zoom"][2:])).all(
+        axis=1
+    )
+
+
 def _module(source: str) -> str:
     # A data: address has no folder for "./" to mean.
     named = re.sub(r'from "\./', 'from "knnviz/', source)
@@ -69,8 +88,10 @@ def _module(source: str) -> str:
 def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each answer under the name by which handout.js looks it up."""
     scene = overview(map_model)
-    query = state["query"] or scene["start"]
-    answers: dict[str, dict[str, Any]] = {"overview": scene | {"start": query, "canQuery": False}}
+    query = (state["query"] if scene["canQuery"] else None) or scene["start"]
+    answers: dict[str, dict[str, Any]] = {
+        "overview": scene | {"start": query, "canQuery": False, "offered": None}
+    }
     answers |= {
         f"links {page}": protocol.links(map_model, {"page": page})
         for page in range(map_model.graph.page_count)
@@ -80,17 +101,18 @@ def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict
     questions = {f"detail {row}": {"row": row} for row in rows} | (
         {"detail query": {"at": list(query)}} if query else {}
     )
+    k = min(state["k"], map_model.max_k)
     for name, question in questions.items():
         try:
-            answers[name] = protocol.neighbor_detail(map_model, question)
+            answers[name] = protocol.neighbor_detail(map_model, question | {"k": k}) | {"orderedFor": None}
         except InputError as error:
             answers[name] = {"problem": str(error), "position": question.get("at")}
     others = np.ones(len(map_model.positions), bool)
     others[[*rows, *(row for name in questions for row in answers[name].get("rows", ()))]] = False
-    answers["overview"] |= {  # No trace of rows that the file never shows.
-        "positions": np.where(others[:, None], 0, scene["positions"]),
-        "style": np.where(others, 0, scene["style"]),
-    }
+    # No trace of rows that the file never shows.
+    answers["overview"]["positions"] = np.where(others[:, None], 0, scene["positions"])
+    for name in {"style", "colour"} & scene.keys():
+        answers["overview"][name] = np.where(others, 0, scene[name])
     if scene["hasRegions"]:
         for k in scene["gridKs"]:
             answers[f"regions {k}"] = protocol.regions(

@@ -1,12 +1,16 @@
 """Everything that one map shows and can be asked about."""
 
 import secrets
-from dataclasses import dataclass, field
-from functools import cached_property
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 
-from knnviz.analysis.projection import Projection
+from knnviz.analysis.layout import lay_out
+from knnviz.analysis.projection import Projection, jittered
 from knnviz.analysis.regions import search_grid
 from knnviz.analysis.validation.folds import SEED
 from knnviz.data.dataset import Dataset
@@ -18,6 +22,9 @@ from knnviz.engine.preprocessing import typical_row
 from knnviz.engine.search import lists
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
+from knnviz.engine.threads import CORES
+from knnviz.errors import InputError
+from knnviz.map.table import NeighborTable
 from knnviz.workspace.cache import Key, Store
 
 MOST_DRAWN = 100_000
@@ -25,6 +32,9 @@ _MOST_LINKS = 5_000_000
 _LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.125
 # The latest region grids' neighbours, so that a change of weights only counts their votes again.
 _grids = Store(256 * 2**20)
+# A layout keeps a core busy for seconds, so one is always left for everybody else.
+_layouts = threading.Semaphore(max(1, CORES - 1))
+_MOST_SUBSETS = 8
 
 
 class Graph:
@@ -58,9 +68,12 @@ class Graph:
     def search(self, rows: np.ndarray) -> NeighborLists:
         return self.model.search(self.features.take(rows), self.k, own=rows)
 
+    def rows_of_page(self, number: int) -> np.ndarray:
+        return self.drawn[number * self.page_size :][: self.page_size]
+
     def page(self, number: int) -> NeighborLists:
         if number not in self._pages:
-            self._pages[number] = self.search(self.drawn[number * self.page_size :][: self.page_size])
+            self._pages[number] = self.search(self.rows_of_page(number))
         return self._pages[number]
 
     def of_row(self, row: int, k: int) -> NeighborLists:
@@ -74,6 +87,38 @@ class Graph:
     def of_grid(self, projection: Projection, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:
         key = Key(_grids.key_of(self), projection.columns, xs.tobytes(), ys.tobytes(), k)
         return _grids.get(key, lambda: search_grid(self.model, projection, xs, ys, k))
+
+
+class Layout:
+    """The t-SNE of all rows, worked out once, when it is first asked for."""
+
+    def __init__(self, model: Model, features: Features) -> None:
+        self.model, self.features = model, features
+        self.nbytes = 16 * len(features)
+        self.projection: Projection | None = None
+        self._lock = threading.Lock()
+
+    def finish(self) -> Projection:
+        with self._lock:
+            if self.projection is None:
+                preprocessor = self.model.preprocessor
+                with _layouts:
+                    places = lay_out(preprocessor.transform(self.features), preprocessor.norm)
+                self.projection = Projection(
+                    preprocessor, ("t-SNE 1", "t-SNE 2"), (), np.ones(2), places=places
+                )
+        return self.projection
+
+
+@dataclass(frozen=True)
+class Looks:
+    """The settings that change only what the map shows."""
+
+    view: str = "axes"
+    colour: str | None = None
+    mistakes: bool = False
+    same: str | None = None
+    may_jitter: bool = True
 
 
 @dataclass(frozen=True)
@@ -99,6 +144,8 @@ class MapModel:
     max_k: int
     title: str
     curve: CurvePanel
+    looks: Looks
+    layout: Layout | None = None  # while it is awaited, the projection is principal components
     token: str = field(default_factory=secrets.token_urlsafe)
 
     @property
@@ -114,12 +161,89 @@ class MapModel:
         """With one feature, regression has room to show its target and its fit."""
         return len(self.projection.columns) == 1 and self.data.task == "regression"
 
+    @property
+    def current(self) -> "MapModel":
+        """With the layout, once it is ready."""
+        return self.finished if self.layout and self.layout.projection else self
+
+    @property
+    def finished(self) -> "MapModel":
+        """With the layout, which this may have to wait for."""
+        return self if self.layout is None else self._with(self.layout.finish())
+
+    def _with(self, projection: Projection) -> "MapModel":
+        if not self._laid_out:
+            self._laid_out.append(replace(self, projection=projection, layout=None))
+        return self._laid_out[0]
+
+    @cached_property
+    def _laid_out(self) -> list["MapModel"]:
+        return []
+
+    @property
+    def can_query(self) -> bool:
+        """Whether a place on the map stands for a row."""
+        is_placed = self.looks.view in ("axes", "pca") and self.projection.places is None
+        return is_placed and self.looks.same is None and bool(self.features.numbers.shape[1])
+
+    @property
+    def has_regions(self) -> bool:
+        is_of_the_target = self.looks.colour is None and self.target is not None
+        return self.projection.shows_all_features and is_of_the_target and self.looks.same is None
+
+    @property
+    def has_equal_axes(self) -> bool:
+        """Only where a length on screen stands for a distance."""
+        if self.looks.view != "axes":
+            return True
+        return self.projection.shows_all_features and len(self.projection.columns) == 2
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """The lengths along the two axes that look alike."""
+        spans = np.ptp(self.positions, axis=0)
+        return self.projection.units if self.has_equal_axes else np.where(spans > 0, spans, 1)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Where the rows truly stand."""
+        places = self.projection.positions(self.features)
+        if self.plots_target and self.target:
+            places[:, 1] = self.data.y.fillna(self.model.target.values.mean())  # type: ignore[union-attr]
+        return places
+
     @cached_property
     def positions(self) -> np.ndarray:
-        positions = self.projection.positions(self.features)
-        if self.plots_target and self.target:
-            positions[:, 1] = self.data.y.fillna(self.model.target.values.mean())  # type: ignore[union-attr]
-        return positions
+        """Where they are drawn."""
+        if not self.looks.may_jitter or self.looks.view == "neighborhood":
+            return self.places
+        is_category = np.array([bool(ticks) for ticks in self.projection.ticks])
+        return jittered(self.places, is_category, self.projection.shows_all_features)
+
+    @cached_property
+    def table(self) -> NeighborTable:
+        plotted = self.projection.titles if self.looks.view == "axes" else ()
+        return NeighborTable(self.data, self.features, self.model.preprocessor, plotted)
+
+    def model_for(self, row: int) -> Model:
+        """The model in which a row's neighbours are sought."""
+        return self.model if self.looks.same is None else self._model_of_group(int(self._groups[row]))
+
+    @cached_property
+    def _groups(self) -> np.ndarray:
+        return pd.factorize(self.data.table[self.looks.same])[0]
+
+    @cached_property
+    def _model_of_group(self) -> Callable[[int], Model]:
+        model, groups = self.model, self._groups
+
+        @lru_cache(_MOST_SUBSETS)
+        def among(group: int) -> Model:
+            if not (groups[model.rows] == group).any():
+                raise InputError("No training row has the same value, so this one has no neighbours.")
+            return model.among(groups == group)
+
+        return among
 
     @cached_property
     def typical(self) -> Features:
@@ -128,7 +252,7 @@ class MapModel:
     @cached_property
     def on_screen(self) -> Index:
         """The training rows as the eye would judge their distances."""
-        return Index(self.positions[self.model.rows] / self.projection.units, minkowski(2, 2))
+        return Index(self.positions[self.model.rows] / self.units, minkowski(2, 2))
 
 
 @dataclass(frozen=True, eq=False)

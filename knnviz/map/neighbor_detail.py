@@ -3,80 +3,123 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from knnviz.analysis.explanation import Evidence, gather_evidence
+from knnviz.analysis.neighborhood import neighbor_angles
+from knnviz.data.export import csv_bytes, side_by_side
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import TIE_RATIO
-from knnviz.engine.preprocessing import row_values
-from knnviz.engine.votes import vote
+from knnviz.engine.model import Model
+from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
 from knnviz.map import sentences
 from knnviz.map.model import MapModel
 from knnviz.map.styles import style_of
-from knnviz.text import cell_text
-
-_MOST_COLUMNS = 30
+from knnviz.text import cell_text, quoted
 
 
-def table_columns(map_model: MapModel) -> list[str]:
-    """The columns of the neighbours' table: the target, the plotted ones, the other features, then the rest."""
-    data, schema = map_model.data, map_model.features.schema
-    plotted = [schema.names[schema.numeric[i]] for i in map_model.projection.columns]
-    names = dict.fromkeys([*data.having("target"), *plotted, *schema.names, *data.table.columns])
-    return [name for name in names if name != data.identifier][:_MOST_COLUMNS]
-
-
-def row_detail(map_model: MapModel, row: int) -> dict[str, Any]:
-    own = np.array([row])
-    k = min(map_model.max_k, len(map_model.model.rows) - int(row in map_model.model.rows))
-    if not k:
-        raise InputError("This is the only training row, so it has no neighbours.")
+def row_detail(map_model: MapModel, row: int, k: int) -> dict[str, Any]:
+    """The table's columns are ordered for `k`. All else is given for every k."""
+    model, own = map_model.model_for(row), np.array([row])
+    listed = min(map_model.max_k, _other_rows(map_model, model, row))
     features = map_model.features.take(own)
-    detail = _detail(map_model, features, map_model.graph.of_row(row, k), map_model.positions[row], row)
-    return detail | {"row": row, "name": _names(map_model, own)[0], "own": _cells(map_model, own)[0]}
+    neighbors = (
+        map_model.graph.of_row(row, listed)
+        if model is map_model.model
+        else model.search(features, listed, own)
+    )
+    return _detail(map_model, model, features, neighbors, map_model.places[row], row, k)
 
 
-def query_detail(map_model: MapModel, position: np.ndarray) -> dict[str, Any]:
-    features = map_model.projection.rows_at(position[None], map_model.typical)
+def query_detail(map_model: MapModel, position: np.ndarray, k: int) -> dict[str, Any]:
+    features = _query_at(map_model, position)
     try:
         neighbors = map_model.model.search(features, map_model.max_k)
     except InputError:
         raise InputError("No distance can be measured from this place. Move the query.") from None
-    values = row_values(features)
-    own = [cell_text(values.get(name)) for name in table_columns(map_model)]
-    return _detail(map_model, features, neighbors, position, None) | {
-        "row": None,
-        "name": "Query",
-        "own": own,
-    }
+    return _detail(map_model, map_model.model, features, neighbors, position, None, k)
+
+
+def neighbors_csv(map_model: MapModel, row: int | None, position: np.ndarray | None, k: int) -> bytes:
+    """The k nearest, and all that tie with the last, each with its whole row."""
+    if row is None:
+        assert position is not None
+        model, features, own = map_model.model, _query_at(map_model, position), None
+    else:
+        model, own = map_model.model_for(row), np.array([row])
+        features, k = map_model.features.take(own), min(k, _other_rows(map_model, model, row))
+    neighbors = model.search(features, int(tie_span(model.search(features, k, own))[0]), own)
+    rows = map_model.data.table.iloc[model.rows[neighbors.rows[0]]]
+    about = pd.DataFrame({"row": rows.index, "distance": neighbors.distances[0]}, rows.index)
+    if map_model.target is not None:
+        about["share of the vote"] = voter_shares(neighbors, map_model.weights, k)[0, 0]
+    return csv_bytes(side_by_side(about, rows.drop(columns=list(map_model.data.vectors))))
+
+
+def _query_at(map_model: MapModel, position: np.ndarray) -> Features:
+    if not map_model.can_query:
+        raise InputError("No row stands for a place in this view. Select a row instead.")
+    return map_model.projection.rows_at(position[None], map_model.typical)
+
+
+def _other_rows(map_model: MapModel, model: Model, row: int) -> int:
+    if count := len(model.rows) - int(row in model.rows):
+        return count
+    if map_model.looks.same is None:
+        raise InputError("This is the only training row, so it has no neighbours.")
+    raise InputError(
+        f"No other training row has the same {quoted(map_model.looks.same)}, so this one has no neighbours."
+    )
 
 
 def _detail(
-    map_model: MapModel, features: Features, neighbors: NeighborLists, position: np.ndarray, row: int | None
+    map_model: MapModel,
+    model: Model,
+    features: Features,
+    neighbors: NeighborLists,
+    position: np.ndarray,
+    row: int | None,
+    k: int,
 ) -> dict[str, Any]:
-    model, rows = map_model.model, map_model.model.rows[neighbors.rows[0]]
-    evidence = gather_evidence(
-        model, features, neighbors, map_model.weights, own=None if row is None else np.array([row])
-    )
+    rows, table = model.rows[neighbors.rows[0]], map_model.table
+    own = None if row is None else np.array([row])
+    evidence = gather_evidence(model, features, neighbors, map_model.weights, own=own)
+    shares, likeness = table.likeness(features, rows)
+    listing = table.listing(features, row, rows, neighbors.distances[0], k, (shares, likeness))
     details = [sentences.ties(neighbors)]
+    if map_model.looks.same is not None and row is not None:
+        value = cell_text(map_model.data.table[map_model.looks.same].iloc[row]) or "missing"
+        details.insert(0, [f"Among rows where {map_model.looks.same} is {value}."] * len(rows))
     if map_model.weights == "distance" and map_model.target:
         details.append([sentences.weighing(neighbors)] * len(rows))
-    if not map_model.projection.shows_all_features:
+    if table.shows_features:
+        names = features.schema.names
+        details.append(sentences.likeness(names, likeness if table.is_downward else None, evidence.columns))
+    else:
+        details.append(
+            [sentences.compared_whole(map_model.data, table.pixels is not None, model)] * len(rows)
+        )
+    if map_model.looks.view == "neighborhood":
+        offsets = model.index.points[neighbors.rows[0]] - model.preprocessor.transform(features)
+        listing["angles"] = neighbor_angles(offsets, neighbors.distances[0]).round(4).tolist()
+    elif not map_model.projection.shows_all_features and model is map_model.model:
         details.append(sentences.on_screen(_also_on_screen(map_model, rows, position, row)))
         if row is None and map_model.projection.columns:
             details.append(["The query's other columns hold typical values."] * len(rows))
-    return _outcome(map_model, neighbors) | {
-        "position": position.tolist(),
-        "rows": rows.tolist(),
-        "names": _names(map_model, rows),
-        "cells": _cells(map_model, rows),
-        "distances": neighbors.distances[0].tolist(),
-        **_votes(evidence),
-        "supplies": sentences.columns(features.schema.names, evidence.columns),
-        "supplied": _in_table_order(map_model, evidence.columns).round(6).tolist(),
-        "details": [" ".join(filter(None, parts)) for parts in zip(*details, strict=True)],
-    }
+    if table.shows_features and not table.is_downward:
+        listing["differences"] = table.in_listed_order(listing["columns"], evidence.columns).round(6).tolist()
+    return (
+        listing
+        | _outcome(map_model, model, neighbors)
+        | _votes(evidence)
+        | {
+            "orderedFor": k if table.is_downward else None,
+            "position": position.tolist(),
+            "details": [" ".join(filter(None, parts)) for parts in zip(*details, strict=True)],
+        }
+    )
 
 
 def _votes(evidence: Evidence) -> dict[str, Any]:
@@ -91,13 +134,14 @@ def _votes(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _outcome(map_model: MapModel, neighbors: NeighborLists) -> dict[str, Any]:
+def _outcome(map_model: MapModel, model: Model, neighbors: NeighborLists) -> dict[str, Any]:
     if map_model.target is None:
         return {"verdicts": sentences.distances(neighbors)}
-    votes = vote(neighbors, map_model.model.target, map_model.weights, shares=True)
+    votes = vote(neighbors, model.target, map_model.weights, shares=True)
     predicted = {"predicted": style_of(map_model, votes.predicted[0]).tolist()}
+    name = str(map_model.data.target)
     if map_model.target.labels is None:
-        verdicts = sentences.means(votes.predicted[0], str(map_model.data.target), map_model.weights)
+        verdicts = sentences.means(votes.predicted[0], name, map_model.weights)
         return predicted | {"verdicts": verdicts, "means": votes.predicted[0].tolist()}
     classes = np.flatnonzero(votes.shares[0].any(axis=0))
     verdicts = sentences.winners(votes, neighbors, map_model.target.labels, map_model.weights)
@@ -108,34 +152,12 @@ def _outcome(map_model: MapModel, neighbors: NeighborLists) -> dict[str, Any]:
     }
 
 
-def _in_table_order(map_model: MapModel, shares: np.ndarray) -> np.ndarray:
-    """Columns' shares under the table's columns, with -1 under those that the distance does not use."""
-    places = {name: i for i, name in enumerate(map_model.features.schema.names)}
-    padded = np.column_stack([shares, np.full(len(shares), -1)])
-    return padded[:, [places.get(name, -1) for name in table_columns(map_model)]]
-
-
 def _also_on_screen(
     map_model: MapModel, rows: np.ndarray, position: np.ndarray, row: int | None
 ) -> np.ndarray:
     """For each k, how many of the k neighbours are no farther on screen than the k-th nearest there."""
-    point = position / map_model.projection.units
+    point = (position if row is None else map_model.positions[row]) / map_model.units
     own = np.flatnonzero(map_model.model.rows == row) if row is not None else np.empty(0, int)
     radii = map_model.on_screen.search(point[None], len(rows), own if len(own) else None).distances[0]
-    apart = np.hypot(*(map_model.positions[rows] / map_model.projection.units - point).T)
+    apart = np.hypot(*(map_model.positions[rows] / map_model.units - point).T)
     return np.tril(apart <= radii[:, None] * TIE_RATIO).sum(axis=1)
-
-
-def _names(map_model: MapModel, rows: np.ndarray) -> list[str]:
-    return map_model.data.names.of(map_model.features.rows[rows])
-
-
-def _cells(map_model: MapModel, rows: np.ndarray) -> list[list[str]]:
-    return [
-        list(cells)
-        for cells in zip(*(_column(map_model, name, rows) for name in table_columns(map_model)), strict=True)
-    ]
-
-
-def _column(map_model: MapModel, name: str, rows: np.ndarray) -> list[str]:
-    return [cell_text(value) for value in np.asarray(map_model.data.table[name].array.take(rows)).tolist()]

@@ -1,50 +1,60 @@
 """What the browser needs to draw a map's points."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from knnviz.analysis.default_view import first_query
 from knnviz.analysis.regions import unit_ball
-from knnviz.engine.search.index import distinct_rows
 from knnviz.figures import theme
+from knnviz.map.colouring import colouring
 from knnviz.map.model import CurvePanel, EmptyMapModel, MapModel
-from knnviz.map.neighbor_detail import table_columns
 from knnviz.map.styles import row_styles, value_range
-from knnviz.text import counted, rounded
+from knnviz.text import counted, quoted, rounded
 
 # Small values of k have the most ragged regions, so they get a finer grid of their own.
 _FINE_K = 25
 _MOST_NUMBERED = 15
+_FIRST_ROWS, _SAMPLE, _MOST_OFFERED = 20, 1000, 200
+_AXIS = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
 
 
 def overview(map_model: MapModel) -> dict[str, Any]:
-    projection, graph, positions = map_model.projection, map_model.graph, map_model.positions
+    projection, graph, positions, looks = (
+        map_model.projection,
+        map_model.graph,
+        map_model.positions,
+        map_model.looks,
+    )
     styles, numbers = row_styles(map_model)
     row_numbers = map_model.features.rows  # Ascending, and sent only if some are left out.
-    titles = [
-        projection.titles[0],
-        str(map_model.data.target) if map_model.plots_target else projection.titles[1],
-    ]
     start, regression = first_query(positions, map_model.target), map_model.data.task == "regression"
-    return empty_overview(EmptyMapModel(titles)) | {
-        "units": projection.units.tolist(),
+    return {
+        "view": looks.view,
+        "awaitsLayout": map_model.layout is not None,
+        "axes": [_axis(map_model, axis) for axis in (0, 1)],
+        "units": map_model.units.tolist(),
+        "equalAxes": map_model.has_equal_axes,
         "bounds": [positions.min(axis=0).tolist(), positions.max(axis=0).tolist()],
         "oneColumn": len(projection.columns) == 1,
         "plotsTarget": map_model.plots_target,
-        "hasRegions": projection.shows_all_features and map_model.target is not None,
+        "hasRegions": map_model.has_regions,
         "shape": _shape(map_model) if projection.shows_all_features else None,
-        "canQuery": bool(map_model.features.numbers.shape[1]),
+        "canQuery": map_model.can_query,
         # Where the picture leaves columns out, a real row makes a better start than a made-up query.
-        "start": start if projection.shows_all_features else None,
-        "startRow": int(np.hypot(*((positions - start) / projection.units).T).argmin()),
+        "start": start if projection.shows_all_features and map_model.can_query else None,
+        "startRow": _first_row(map_model, start),
         "numbered": len(positions) <= _MOST_NUMBERED and not map_model.data.identifier,
         "rowNumbers": None if row_numbers[-1] == len(row_numbers) - 1 else row_numbers.astype(np.int32),
         "styles": styles,
         "scale": [map_model.data.target, *map(rounded, value_range(map_model))] if regression else None,
         "target": map_model.data.target,
         "title": map_model.title,
-        "columns": table_columns(map_model),
+        "wide": map_model.table.is_downward or bool(map_model.table.prose or map_model.table.pixels),
+        "looks": {"colour": looks.colour, "mistakes": looks.mistakes, "same": looks.same},
+        "offered": _offered(map_model),
         "maxK": map_model.max_k,
         "gridKs": sorted({min(_FINE_K, map_model.max_k), map_model.max_k}),
         "graph": {"token": graph.token, "k": graph.k, "pageSize": graph.page_size, "pages": graph.page_count},
@@ -53,17 +63,66 @@ def overview(map_model: MapModel) -> dict[str, Any]:
         "positions": positions,
         "style": numbers,
         "drawn": graph.drawn.astype(np.int32),
+        **colouring(map_model),
     }
+
+
+def _first_row(map_model: MapModel, start: list[float]) -> int:
+    """A row near the start. In a neighbourhood, rather one whose nearest do not stand on the centre with it."""
+    apart = np.hypot(*((map_model.positions - start) / map_model.units).T)
+    if map_model.looks.view != "neighborhood" or not map_model.graph.k:
+        return int(apart.argmin())
+    rows = np.sort(np.argpartition(apart, min(_FIRST_ROWS, len(apart)) - 1)[:_FIRST_ROWS])
+    distances = map_model.graph.search(rows).distances
+    near = distances[:, : min(5, distances.shape[1])]
+    is_plain = (np.diff(distances[:, :6], prepend=0) > 0).all(axis=1)
+    # The further its few nearest stand inside the rest, the more there is to see.
+    contrast = near[:, -1] / np.where(distances[:, -1] > 0, distances[:, -1], 1)
+    return int(rows[np.lexsort((np.abs(contrast - 0.6), ~is_plain))[0]])
+
+
+def _axis(map_model: MapModel, axis: int) -> dict[str, Any]:
+    """Plotly's layout of an axis, with numbers as people write them."""
+    is_target = axis == 1 and map_model.plots_target
+    title = map_model.data.target if is_target else map_model.projection.titles[axis]
+    layout = theme.titled(title, **_AXIS)
+    if map_model.looks.view == "layout" and map_model.layout is None:
+        return layout | {"showticklabels": False, "showgrid": False}
+    if names := map_model.projection.ticks[axis]:
+        step = -(-len(names) // theme.MOST_CLASSES)
+        ticks = theme.named_ticks(range(0, len(names), step), names[::step])
+        return layout | ticks | {"automargin": False, "longest": max(min(len(name), 28) for name in names)}
+    size = np.abs(map_model.positions[:, axis]).max()
+    return layout | {
+        "exponentformat": "none" if 1e-5 < size < 1e5 or not size else "B" if 1 < size < 1e15 else "power"
+    }
+
+
+def _offered(map_model: MapModel) -> dict[str, list[str]]:
+    """The columns to colour by, and those in which neighbours can be asked to be the same."""
+    data = map_model.data
+    names = [name for name in map_model.table.columns if name not in map_model.table.prose]
+    sample = data.table.iloc[:: -(-len(data.table) // _SAMPLE)]
+    shared = set(names[:_MOST_OFFERED]) if map_model.looks.may_jitter else set()
+    in_order = [name for name in data.table if name in shared or name == map_model.looks.same]
+    return {
+        "colour": sorted(set(names) - {data.target}, key=data.table.columns.get_loc),
+        "same": [name for name in in_order if name == map_model.looks.same or _forms_groups(sample[name])],
+    }
+
+
+def _forms_groups(column: pd.Series) -> bool:
+    is_fraction = column.dtype.kind == "f" and (column % 1 > 0).any()
+    return not is_fraction and 1 < column.nunique() <= len(column) / 3
 
 
 def empty_overview(map_model: EmptyMapModel) -> dict[str, Any]:
-    axis = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
-    nothing: dict[str, Any] = {
-        name: [] for name in ("styles", "columns", "notes", "positions", "style", "drawn")
-    }
+    nothing: dict[str, Any] = {name: [] for name in ("styles", "notes", "positions", "style", "drawn")}
     return nothing | {
-        "axes": [theme.titled(title, **axis) for title in map_model.titles],
+        "axes": [theme.titled(title, **_AXIS) for title in map_model.titles],
+        "view": "axes",
         "units": [1, 1],
+        "equalAxes": True,
         "target": None,
         "maxK": 1,
         "graph": {"pages": 0},
@@ -78,24 +137,51 @@ def _shape(map_model: MapModel) -> dict[str, Any] | None:
             if len(map_model.projection.columns) == 2
             else None
         )
-    ball = unit_ball(map_model.projection, map_model.positions)
+    ball = unit_ball(map_model.projection, map_model.places)
     return None if ball is None else {"ball": ball.tolist()}
 
 
 def _notes(map_model: MapModel) -> list[str]:
-    notes, rows, drawn = [], len(map_model.features), len(map_model.graph.drawn)
-    if not map_model.projection.shows_all_features:
-        columns = counted(len(map_model.features.schema.names), "column")
-        notes.append(f"Distance uses {columns}, so near on screen need not be near.")
-    if drawn < rows:
-        notes.append(f"A sample of {drawn:,} of the {rows:,} rows is drawn; neighbours come from all.")
-    places = len(distinct_rows(map_model.positions[map_model.graph.drawn])[0])
-    if places < 0.7 * drawn:
-        notes.append(f"Markers hide one another: {drawn:,} rows stand on {counted(places, 'spot')}.")
-    if gaps := int(np.isnan(map_model.features.numbers[:, map_model.projection.columns]).any(axis=1).sum()):
-        notes.append(f"Gaps put {counted(gaps, 'row')} at a column's median.")
-    if map_model.plots_target and map_model.data.y.hasnans:  # type: ignore[union-attr]
-        notes.append("Rows with no target are drawn at its mean.")
+    notes, looks = list(_about_the_view(map_model)), map_model.looks
+    if looks.mistakes:
+        notes.append("Each row is predicted from all the others.")
+    if looks.same is not None:
+        notes.append("The curve takes neighbours from all rows.")
     if map_model.curve.note:
         notes.append(map_model.curve.note)
     return notes
+
+
+def _about_the_view(map_model: MapModel) -> Iterator[str]:
+    view, projection = map_model.looks.view, map_model.projection
+    rows, drawn = len(map_model.features), len(map_model.graph.drawn)
+    if view == "neighborhood":
+        yield (
+            f"Each row stands at its true distance from the centre, measured on {_measured_on(map_model)}. "
+            "Similar rows share a direction. Click one to move there."
+        )
+        return
+    if map_model.layout is not None:
+        yield "Principal components are shown while the layout is worked out."
+    elif view == "layout":
+        yield "This layout keeps neighbours near. Distances between clusters mean little."
+    elif not projection.shows_all_features:
+        yield f"Distance uses {_measured_on(map_model)}, so near on screen need not be near."
+    if drawn < rows:
+        yield f"A sample of {drawn:,} of the {rows:,} rows is drawn; neighbours come from all."
+    if map_model.positions is not map_model.places and view == "axes":
+        yield "Points are jittered, so that equal values do not hide one another."
+    plotted = [name for name in projection.titles if view == "axes" and name in map_model.data.table]
+    if missing := int(map_model.data.table[plotted].select_dtypes("number").isna().any(axis=1).sum()):
+        yield f"Missing values put {counted(missing, 'row')} at a column's median."
+    if map_model.plots_target and map_model.data.y.hasnans:  # type: ignore[union-attr]
+        yield "Rows with no target are drawn at its mean."
+
+
+def _measured_on(map_model: MapModel) -> str:
+    count = len(map_model.features.schema.names)
+    for name, length in map_model.data.vectors.items():
+        if length == count:
+            return f"the {length:,} numbers of {quoted(name)}"
+    pixels = map_model.table.pixels
+    return counted(count, "pixel" if pixels and len(pixels.names) == count else "column")

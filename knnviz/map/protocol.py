@@ -1,17 +1,18 @@
 """The questions that the browser may ask about a map."""
 
 import json
-import re
 import zlib
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from knnviz.analysis.finding import find_rows
 from knnviz.analysis.regions import vote_on_grid
 from knnviz.errors import InputError
+from knnviz.map.colouring import outcomes
 from knnviz.map.model import EmptyMapModel, MapModel
-from knnviz.map.neighbor_detail import query_detail, row_detail
+from knnviz.map.neighbor_detail import neighbors_csv, query_detail, row_detail
 from knnviz.map.overview import empty_overview, overview
 from knnviz.map.styles import style_of
 from knnviz.map.wire import pack
@@ -36,6 +37,7 @@ def answer(map_model: MapModel | EmptyMapModel, body: bytes) -> tuple[bytes, str
         ask = _QUESTIONS[question["ask"]]
     except (ValueError, KeyError, TypeError):
         raise InputError(_UNREADABLE) from None
+    map_model = map_model.current
     if ask is not regions:
         return pack(ask(map_model, question)), "identity"
     _in_hand.append(None)
@@ -61,23 +63,43 @@ def _point(question: Answer, name: str) -> np.ndarray:
     return np.array(value, float)
 
 
-def neighbor_detail(map_model: MapModel, question: Answer) -> Answer:
+def _focus(map_model: MapModel, question: Answer) -> tuple[int | None, np.ndarray | None]:
+    """A row's position, or the query's place."""
     if "row" in question:
-        return row_detail(map_model, _integer(question, "row", 0, len(map_model.features) - 1))
-    return query_detail(map_model, _point(question, "at"))
+        return _integer(question, "row", 0, len(map_model.features) - 1), None
+    return None, _point(question, "at")
+
+
+def _k(map_model: MapModel, question: Answer) -> int:
+    return _integer({"k": min(5, map_model.max_k)} | question, "k", 1, map_model.max_k)
+
+
+def neighbor_detail(map_model: MapModel, question: Answer) -> Answer:
+    (row, place), k = _focus(map_model, question), _k(map_model, question)
+    if place is not None:
+        return query_detail(map_model, place, k)
+    assert row is not None
+    return row_detail(map_model, row, k)
+
+
+def download(map_model: MapModel, question: Answer) -> Answer:
+    content = neighbors_csv(map_model, *_focus(map_model, question), _k(map_model, question))
+    return {"csv": np.frombuffer(content, np.uint8)}
 
 
 def links(map_model: MapModel, question: Answer) -> Answer:
-    neighbors = map_model.graph.page(_integer(question, "page", 0, map_model.graph.page_count - 1))
+    page = _integer(question, "page", 0, map_model.graph.page_count - 1)
+    neighbors = map_model.graph.page(page)
     return {
         "rows": map_model.model.rows[neighbors.rows].astype(np.int32),
         "tied": neighbors.tied.view(np.uint8),
+        **({"outcomes": outcomes(map_model, page)} if map_model.looks.mistakes else {}),
     }
 
 
 def regions(map_model: MapModel, question: Answer) -> Answer:
     """Predictions for every k up to the one asked, on a grid over the view that is as fine as time allows."""
-    if not map_model.projection.shows_all_features or map_model.target is None:
+    if not map_model.has_regions:
         raise InputError(_UNREADABLE)
     k, low, high = (
         _integer(question, "k", 1, map_model.max_k),
@@ -107,29 +129,9 @@ def regions(map_model: MapModel, question: Answer) -> Answer:
 
 
 def find(map_model: MapModel, question: Answer) -> Answer:
-    """The row with this identifier, or else whose identifier contains the text, or else with this number."""
-    text, data = str(question.get("text", "")).strip(), map_model.data
-    number = text.casefold().removeprefix("row").strip()
-    if named := re.search(r"\(row (\d+)\)$", text):  # As rows that share an identifier are called.
-        number = named[1]
-    elif data.identifier:
-        names = data.table[data.identifier].astype("str").str.removesuffix(".0")
-        wanted = text.lower().removeprefix(data.names.prefix.lower())
-        for match in (
-            names == text,
-            names.str.lower() == wanted,
-            names.str.lower().str.contains(wanted, regex=False),
-        ):
-            if match.any():
-                return {"row": int(match.argmax())}
-    numbers = data.table.index
-    if number.isdecimal() and len(number) < 10 and int(number) in numbers:
-        return {"row": int(numbers.get_loc(int(number)))}
-    by_name = f"part of a {data.identifier}, or " if data.identifier else ""
-    left_out = " Rows that a change leaves out cannot be neighbours." if numbers[-1] >= len(numbers) else ""
-    raise InputError(
-        f"No row matches {text!r}. Type {by_name}a row number from {numbers[0]} to {numbers[-1]}.{left_out}"
-    )
+    found = find_rows(map_model.data, str(question.get("text", "")))
+    matches = [{"row": match.position, "name": match.name, "excerpt": match.excerpt} for match in found.first]
+    return {"matches": matches, "certain": found.is_certain, "remark": found.remark}
 
 
 _QUESTIONS: dict[str, Callable[[MapModel, Answer], Answer]] = {
@@ -138,4 +140,6 @@ _QUESTIONS: dict[str, Callable[[MapModel, Answer], Answer]] = {
     "links": links,
     "regions": regions,
     "find": find,
+    "layout": lambda map_model, _: overview(map_model.finished),
+    "download": download,
 }

@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from knnviz.analysis.likeness import Likeness
+from knnviz.data.dataset import Dataset
 from knnviz.engine.kernels.records import NeighborLists
+from knnviz.engine.model import Model
 from knnviz.engine.votes import Votes, split_ties
-from knnviz.text import cell_text, counted, percent, rounded
+from knnviz.text import cell_text, counted, percent, quoted, rounded
 
 
 def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, weights: str) -> list[str]:
@@ -39,7 +42,7 @@ def means(predicted: np.ndarray, target: str, weights: str) -> list[str]:
 def distances(neighbors: NeighborLists) -> list[str]:
     distances = neighbors.distances[0].tolist()
     return [
-        f"The {i + 1} nearest are within {d:.4g}" if i else f"The nearest is at {d:.4g}"
+        f"The {i + 1} nearest are within {rounded(d)}" if i else f"The nearest is at {rounded(d)}"
         for i, d in enumerate(distances)
     ]
 
@@ -67,13 +70,39 @@ def fractions(votes: np.ndarray) -> list[str]:
     ]
 
 
-def columns(names: Sequence[Any], shares: np.ndarray) -> list[str]:
+def likeness(names: Sequence[Any], alike: Likeness | None, shares: np.ndarray) -> list[str]:
+    """`shares` are the columns' shares of the distance. They say how neighbours differ, not what matters."""
     if len(names) == 1:
         return [""] * len(shares)
-    return [
-        f"{names[top]} supplies {percent(share)} of the distance." if share else ""
-        for top, share in zip(shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist(), strict=True)
-    ]
+    texts = []
+    for i, line in enumerate(shares):
+        like = [] if alike is None else alike.most_alike(i + 1).tolist()
+        differing = line.copy()
+        differing[like] = 0
+        they, are, differ = ("They", "are", "differ") if i else ("The nearest", "is", "differs")
+        if not line.any():
+            texts.append(f"{they} {are} equal to it in every feature.")
+        elif like:
+            *first, last = (str(names[column]) for column in like)
+            most = f", and {differ} most in {names[differing.argmax()]}" if differing.any() else ""
+            texts.append(
+                f"{they} {are} most like it in {', '.join(first)}{' and ' * bool(first)}{last}{most}."
+            )
+        else:
+            texts.append(f"{they} {differ} from it most in {names[line.argmax()]}.")
+    return texts
+
+
+def compared_whole(data: Dataset, are_pictures: bool, model: Model) -> str:
+    """Why rows are neighbours, where the distance's columns mean nothing one by one."""
+    if are_pictures:
+        return "Their pictures differ least from its own, pixel by pixel."
+    if not data.vectors:
+        return ""
+    name = quoted(next(iter(data.vectors)))
+    is_cosine = model.preprocessor.distance.metric == "cosine"
+    relation = "point most nearly the same way as" if is_cosine else "are the nearest to"
+    return f"Their vectors in {name} {relation} its own."
 
 
 def on_screen(counts: np.ndarray) -> list[str]:

@@ -9,19 +9,24 @@ from knnviz.figures import theme
 from knnviz.map.model import MapModel
 from knnviz.text import cell_text
 
-_STEPS = 64
-_RAMP = [
-    "#" + bytes(round(255 * part) for part in colour).hex()
-    for colour in sample_colorscale(list(theme.SCALE), _STEPS, colortype="tuple")
-]
+
+def ramp_of(scale: list[Any], steps: int) -> list[str]:
+    colours = sample_colorscale(scale, steps, colortype="tuple")
+    return ["#" + bytes(round(255 * part) for part in colour).hex() for colour in colours]
+
+
+RAMP = ramp_of(list(theme.SCALE), 64)
+
+
+def step_on_ramp(values: np.ndarray, low: float, high: float, steps: int) -> np.ndarray:
+    return np.rint(np.clip((values - low) / ((high - low) or 1), 0, 1) * (steps - 1)).astype(np.int32)
 
 
 def style_of(map_model: MapModel, predicted: np.ndarray) -> np.ndarray:
     """The style of each class number, or of each value of a regression target."""
     if map_model.data.task == "classification":
         return predicted.astype(np.int32)
-    low, high = value_range(map_model)
-    return np.rint(np.clip((predicted - low) / ((high - low) or 1), 0, 1) * (_STEPS - 1)).astype(np.int32)
+    return step_on_ramp(predicted, *value_range(map_model), len(RAMP))
 
 
 def value_range(map_model: MapModel) -> tuple[float, float]:
@@ -33,13 +38,12 @@ def row_styles(map_model: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
     """The styles, of which those with a label go in the legend, and the number of each row's."""
     target = map_model.target
     if target is None:
-        styles, numbers = [_style(None, theme.ACCENT)], np.zeros(len(map_model.features), np.int32)
+        styles, numbers = [style(None, theme.ACCENT)], np.zeros(len(map_model.features), np.int32)
     elif target.labels is None:
-        styles, numbers = [_style(None, colour) for colour in _RAMP], style_of(map_model, target.truth)
+        styles, numbers = [style(None, colour) for colour in RAMP], style_of(map_model, target.truth)
     else:
         styles = [
-            _style(cell_text(label), theme.colour(i), theme.symbol(i))
-            for i, label in enumerate(target.labels)
+            style(cell_text(label), theme.colour(i), theme.symbol(i)) for i, label in enumerate(target.labels)
         ]
         numbers = style_of(map_model, target.truth)
     unknown = (
@@ -52,9 +56,14 @@ def row_styles(map_model: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
     ):
         if len(rows):
             numbers[rows] = len(styles)
-            styles.append(_style(f"{label} ({len(rows):,})", theme.GREY, symbol) | {"aside": True})
+            styles.append(aside(f"{label} ({len(rows):,})", symbol))
     return styles, numbers
 
 
-def _style(label: str | None, colour: str, symbol: str = "circle") -> dict[str, Any]:
+def style(label: str | None, colour: str, symbol: str = "circle") -> dict[str, Any]:
     return {"label": label, "colour": colour, "symbol": symbol}
+
+
+def aside(label: str | None, symbol: str = "circle") -> dict[str, Any]:
+    """For rows that have no place in the colouring."""
+    return style(label, theme.GREY, symbol) | {"aside": True}

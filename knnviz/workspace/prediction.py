@@ -11,7 +11,7 @@ from knnviz.data.export import side_by_side
 from knnviz.data.loading import file_reader
 from knnviz.data.matching import read_like
 from knnviz.data.sources import TableFile
-from knnviz.engine.features import encode_features
+from knnviz.engine.features import Features, encode_features
 from knnviz.engine.model import Model
 from knnviz.engine.preprocessing import row_values, typical_row
 from knnviz.text import exact_text
@@ -46,12 +46,17 @@ def typed_row(scene: Scene) -> pd.DataFrame:
     return pd.DataFrame([cells]).astype({name: "str" if name in choices else float for name in cells})
 
 
-def explain_typed_row(scene: Scene, k: int) -> Explanation:
+def typed_query(scene: Scene) -> Features:
     row = typed_row(scene)
     for name, values in categories(scene).items():
         row[name] = pd.Series([values.get(text, text) for text in row[name]], dtype=object)
-    query = encode_features(row, scene.features.schema)
-    return explain_query(scene.model, query, scene.settings.model.weights, k, scene.data.table.index)
+    return encode_features(row, scene.features.schema)
+
+
+def explain_typed_row(scene: Scene, k: int) -> Explanation:
+    return explain_query(
+        scene.model, typed_query(scene), scene.settings.model.weights, k, scene.data.table.index
+    )
 
 
 def predict_file(scene: Scene, source: TableFile, k: int) -> NewRows:

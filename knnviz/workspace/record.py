@@ -33,6 +33,7 @@ class Workspace:
             scaling="standard" if has_unlike_units(source) else "none",
             columns="all" if is_digits or isinstance(source, TableFile) else "plotted",
             pca=is_digits,
+            view="auto" if is_digits or isinstance(source, TableFile) else "axes",
         )
         if previous is not None:
             settings = settings.updated(**{name: previous.by_name()[name] for name in _CARRIED_OVER})
@@ -52,7 +53,14 @@ class Workspace:
         swapped = query[::-1] if query and (y, x) == plotted else None
         # Leaving principal components keeps the model, which used every column.
         columns = self.settings.model.columns if plotted else "all"
-        return self.with_settings(x=x, y=y, pca=False, query=swapped, columns=columns)
+        return self.with_settings(x=x, y=y, pca=False, view="axes", query=swapped, columns=columns)
+
+    def with_view(self, view: str, plotted: tuple[str, ...]) -> "Workspace":
+        """Show "axes", "pca", "layout" or "neighborhood". `plotted` are the columns on show now, if any."""
+        if view == "axes":
+            columns = self.settings.model.columns if plotted else "all"
+            return self.with_settings(view=view, pca=False, query=None, columns=columns)
+        return self.with_settings(view="axes" if view == "pca" else view, pca=view == "pca", query=None)
 
     def with_target(self, name: str | None) -> "Workspace":
         """The axes are chosen afresh, as they suit one target."""

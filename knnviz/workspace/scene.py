@@ -38,6 +38,7 @@ USUAL_MAX_K = 50
 # A model holds several copies, and running out of memory would end every visitor's session.
 MOST_ENCODED_CELLS = 100_000_000
 _OUTLIER_SECONDS = 20
+_FEW_COLUMNS = 4
 
 
 class LongWork(InputError):
@@ -139,31 +140,72 @@ class Scene:
 
     @cached_property
     def measures(self) -> tuple[str, ...]:
-        """The columns that can be axes."""
+        """The numeric features."""
         usable = set(self.usable)
         return tuple(name for name in self.data.measures if name in usable)
 
     @cached_property
+    def plottable(self) -> tuple[str, ...]:
+        """The columns that can be axes or colours: all but those that hold vectors."""
+        return tuple(
+            name for name, dtype in self.edited.table.dtypes.items() if not isinstance(dtype, pd.ArrowDtype)
+        )
+
+    @cached_property
+    def view(self) -> str:
+        """What the map shows: "axes", "pca", "layout" or "neighborhood"."""
+        chosen, measures = self.settings.view, self.measures
+        is_only_column = len(self.usable) == len(measures) == 1
+        if isinstance(self.workspace.source, Sketch):
+            return "axes"
+        if chosen.view == "auto":
+            # Two axes can still stand for a few columns. Past that, they lose most of each row's neighbours.
+            is_few = len(self.usable) <= _FEW_COLUMNS and (len(measures) >= 2 or is_only_column)
+            if not is_few and chosen.x is None:
+                return "neighborhood"
+        elif chosen.view != "axes":
+            return chosen.view
+        if chosen.pca and not is_only_column and (len(self.usable) > 2 or len(measures) < 2):
+            return "pca"
+        return "axes" if self._axes else "pca"
+
+    @property
     def axes(self) -> tuple[str, ...]:
-        """The plotted columns; none for principal components."""
+        """The plotted columns; none in any other view."""
+        return self._axes if self.view == "axes" else ()
+
+    @cached_property
+    def _axes(self) -> tuple[str, ...]:
+        """Those that were chosen or, failing that, numeric features that suit the data."""
         measures, view = self.measures, self.settings.view
-        if len(self.usable) == len(measures) == 1:
+        offered = {*self.plottable, *measures}
+        if len(self.usable) == len(measures) == 1 and view.y not in offered:
             return measures
-        if len(measures) < 2 or (view.pca and len(self.usable) > 2):
+        if view.x is not None and view.x in offered:
+            others = [
+                name for name in (view.y, *measures, *self.plottable) if name in offered and name != view.x
+            ]
+            return (view.x, others[0]) if others else measures
+        if len(measures) < 2:
             return ()
-        if view.x is not None and view.x in measures:
-            others = [name for name in measures if name != view.x]
-            return view.x, view.y if view.y is not None and view.y in others else others[0]
         if len(self.usable) == 2 or not has_unlike_units(self.workspace.source):
             return measures[:2]
         judged = self.before_cleaning or self  # So that excluding a row never turns the picture.
         return judged.stage(_best_pair, judged.data, measures, judged.training_target)
 
     @property
+    def plots_features(self) -> bool:
+        """Whether the axes are numeric features, so that a place on the map can be measured from."""
+        return bool(self.axes) and set(self.axes) <= set(self.measures)
+
+    @property
     def frame(self) -> Hashable:
         """What places on the map mean. A zoom holds for as long as this stays the same."""
         workspace, model = self.workspace, self.settings.model
-        return self.axes or (
+        if self.axes:
+            return self.axes
+        return (
+            self.view,
             workspace.source,
             workspace.changes,
             model.distance,
@@ -174,8 +216,9 @@ class Scene:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns that distance is measured on, in the table's order, so that swapping axes keeps the model."""
-        plotted_only = self.axes and self.settings.model.columns == "plotted"
-        return tuple(name for name in self.usable if name in self.axes or not plotted_only)
+        if self.settings.model.columns == "plotted" and self.plots_features:
+            return tuple(name for name in self.usable if name in self.axes)
+        return self.usable
 
     @cached_property
     def features(self) -> Features:

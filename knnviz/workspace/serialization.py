@@ -34,10 +34,10 @@ _OF_A_GENERATOR = {field.name: field.type for field in fields(Generated) if fiel
 _TYPES: dict[str, Any] = {"data": str} | _OF_A_GENERATOR | TYPES
 _ALWAYS = ("metric", "weights", "scaling", "columns", "k")
 _IF_SET = (
-    *("p", "drop_outliers", "x", "y", "pca", "row", "query", "links", "zoom"),
+    *("p", "drop_outliers", "x", "y", "pca", "row", "query", "links", "zoom", "colour", "mistakes", "same"),
     *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k", "inverse"),
 )
-LINK_KEYS = ("data", *_ALWAYS, *_OF_A_GENERATOR, *_IF_SET, "edits", "changes")
+LINK_KEYS = ("data", *_ALWAYS, *_OF_A_GENERATOR, *_IF_SET, "view", "edits", "changes")
 
 
 def checked(name: str, value: Any) -> Any:
@@ -71,6 +71,8 @@ def to_link(workspace: Workspace) -> dict[str, str]:
     if isinstance(source, Generated):
         values |= {name: getattr(source, name) for name in _OF_A_GENERATOR}
     values |= {name: settings[name] for name in _IF_SET if settings[name] != start[name]}
+    if settings["view"] != "axes":
+        values["view"] = settings["view"]
     if workspace.changes:
         values["changes"] = json.dumps(change_records(workspace.changes), separators=(",", ":"))
     return {"v": LINK_FORMAT} | {name: _to_text(value) for name, value in values.items()}
@@ -93,6 +95,15 @@ def from_link(parameters: Mapping[str, str]) -> tuple[Workspace, list[str]]:
     drawn = {name: values.pop(name) for name in _OF_A_GENERATOR if name in values}
     if isinstance(source, Generated):
         source = replace(source, **drawn)
+    if parameters.keys() & {
+        "v",
+        "x",
+        "y",
+        "pca",
+        "query",
+        "zoom",
+    }:  # These speak of axes, unless they name a view.
+        values.setdefault("view", "axes")
     changes = values.pop("edits", ()) + values.pop("changes", ())
     return replace(Workspace.of(source).with_settings(**values), changes=changes), notes
 

@@ -12,6 +12,7 @@ from knnviz.analysis.validation.scores import SCORINGS
 from knnviz.data.archive import is_archive
 from knnviz.data.changes import ColumnChange, DropDuplicates, Exclude, Relabel
 from knnviz.data.io.records import Reading
+from knnviz.data.io.vectors import EMBEDDING_LENGTH
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import File, Generated, Source, TableFile
 from knnviz.errors import InputError, ReadError
@@ -19,7 +20,7 @@ from knnviz.workspace.cache import Cache
 from knnviz.workspace.record import EXAMPLES, Workspace, public_source
 from knnviz.workspace.scene import Progress, Scene
 from knnviz.workspace.serialization import from_file, from_link, to_link
-from knnviz.workspace.settings import OPTIONS
+from knnviz.workspace.settings import OPTIONS, ModelSettings
 
 Edit = Callable[[Workspace], Workspace]
 
@@ -191,7 +192,21 @@ class Session:
         return key if owner == self.workspaces.id and key in self.workspaces.by_key else None
 
     def _new(self, source: Source) -> Workspace:
-        return Workspace.of(source, None if self.is_lost else self.workspace.settings)
+        """Embeddings start on cosine, unscaled. That suits nothing else, so it is not carried over."""
+        previous = None if self.is_lost else self.workspace.settings
+        if previous is not None and self._holds_embeddings(self.workspace):
+            previous = previous.updated(metric=ModelSettings.metric)
+        workspace = Workspace.of(source, previous)
+        return (
+            workspace.with_settings(metric="cosine", scaling="none")
+            if self._holds_embeddings(workspace)
+            else workspace
+        )
+
+    def _holds_embeddings(self, workspace: Workspace) -> bool:
+        if not isinstance(workspace.source, TableFile):
+            return False
+        return max(Scene(workspace, self.cache).all_rows.vectors.values(), default=0) >= EMBEDDING_LENGTH
 
     def switch_to(self, key: str) -> None:
         """Return to a workspace as it was left, or open a built-in set or a generator for the first time."""
@@ -314,8 +329,7 @@ class Session:
         scene = Scene(workspace, self.cache)
         data, settings = scene.all_rows, workspace.settings.by_name()
         allowed = {
-            "x": data.measures,
-            "y": data.measures,
+            **dict.fromkeys(("x", "y", "colour", "same"), data.table.columns),
             "row": data.table.index,
             "by": [name for name in data.table if name != data.target],
             "scoring": SCORINGS.get(data.task, ()),

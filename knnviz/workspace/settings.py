@@ -43,6 +43,10 @@ class ViewSettings:
         None  # left, bottom, right and top; None shows every point
     )
     inverse: bool = False
+    view: str = "axes"  # "axes" is the columns or, with `pca`, principal components
+    colour: str | None = None  # a column, or without one the target
+    mistakes: bool = False  # colour by right and wrong predictions instead
+    same: str | None = None  # a column in which a row's neighbours must equal it
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,12 @@ OPTIONS: dict[str, dict[str, str]] = {
     "weights": {"uniform": "Uniform", "distance": "By distance"},
     "scaling": {"none": "None", "standard": "Standard", "minmax": "Min-max"},
     "columns": {"plotted": "Plotted columns", "all": "All columns"},
+    "view": {
+        "auto": "Automatic",
+        "axes": "Columns",
+        "neighborhood": "Neighbourhood",
+        "layout": "Layout (t-SNE)",
+    },
     "scheme": {
         "kfold": "k-fold",
         "loo": "Leave one out",

@@ -151,7 +151,7 @@ def test_all_columns_draws_no_regions_and_counts_those_near_on_screen(explore):
     error = kv.error_curve(kv.KNNClassifier(), IRIS.X, IRIS.y).error[4]
     expect(shown.part("reading")).to_contain_text(f"{error:.1%}")
     with shown.changing():
-        choose(shown.page, "Across", "Principal components (PCA)")
+        choose(shown.page, "View", "Principal components (PCA)")
     assert shown.highlighted() == kv.neighbors(IRIS.X, 5).indices[70].tolist()
 
 

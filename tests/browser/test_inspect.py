@@ -77,10 +77,11 @@ def test_a_column_is_dropped_and_its_name_stays_text(visit):
 def test_digits_show_as_pictures_and_a_click_picks_the_row(visit):
     page = visit("inspect?data=digits")
     open_tab(page, "Suspect labels")
-    pictures = page.get_by_role("img", name="as pictures")
-    expect(pictures).to_contain_text("Row 5: 5")
+    pictures = page.get_by_role("img", name="as a picture")
+    expect(pictures).to_have_count(6)
+    expect(pictures.first).to_have_accessible_name("Row 5 as a picture")
     page.locator('[data-testid="stDataFrame"]').first.click(position={"x": 150, "y": 75})
-    expect(pictures).to_contain_text("Row 1553: 8")
+    expect(pictures.first).to_have_accessible_name("Row 1553 as a picture")
 
 
 def test_a_lasso_lists_its_rows_and_none_of_the_test_set(visit):

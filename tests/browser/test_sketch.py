@@ -102,7 +102,7 @@ def test_a_sketch_can_start_from_a_data_set(explore):
     shown = explore()
     points = sketching(shown, "Start from these points")
     expect(
-        shown.page.get_by_role("combobox", name="Across")
+        shown.page.get_by_role("combobox", name="x axis")
     ).to_be_disabled()  # Strokes are in the table's order.
     shown.click(7.5, 2)
     expect(points).to_have_count(151)

@@ -107,7 +107,7 @@ def test_a_tie_that_runs_past_the_list_shares_its_columns_as_explain_does(order,
     shown = build_map(scene_of(table, scaling="none", weights=weights))
     detail = protocol.neighbor_detail(shown, {"at": [0, 0]})
     why = kv.explain(kv.KNNClassifier(weights=weights).fit(table[["a", "b"]], table["class"]), [0, 0])
-    assert detail["supplied"][4][1:] == why.columns.tolist() == [0.5, 0.5]
+    assert detail["differences"][4][1:] == why.columns.tolist() == [0.5, 0.5]
     assert (detail["fullVoters"][4], detail["sharedVotes"][4]) == (0, "0.013")
 
 
@@ -124,13 +124,15 @@ def test_the_map_agrees_with_explain_on_tied_data_at_every_k(weights):
         why = kv.explain(
             kv.KNNClassifier(k, weights=weights).fit(table.iloc[1:, :3], table["label"][1:]), table[:1]
         )
-        assert detail["supplied"][k - 1][1:] == pytest.approx(why.columns[list("abc")].tolist(), abs=1e-6)
+        assert detail["differences"][k - 1][1:] == pytest.approx(why.columns[list("abc")].tolist(), abs=1e-6)
         assert detail["fullVoters"][k - 1] == (why.neighbors["vote"] > 0.999).sum()
 
 
 def test_rows_keep_their_numbers_on_the_map():
     shown = build_map(scene_of("iris", Exclude((0, 1, 2))))
-    assert (overview(shown)["rowNumbers"][0], protocol.find(shown, {"text": "10"})) == (3, {"row": 7})
+    assert (overview(shown)["rowNumbers"][0], protocol.find(shown, {"text": "10"})["matches"][0]["row"]) == (
+        3,
+        7,
+    )
     assert protocol.neighbor_detail(shown, {"row": 7})["name"] == "Row 10"
-    with pytest.raises(kv.InputError, match="leaves out"):
-        protocol.find(shown, {"text": "1"})
+    assert "leaves it out" in protocol.find(shown, {"text": "1"})["remark"]

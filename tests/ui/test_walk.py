@@ -88,6 +88,9 @@ def ask_the_map(app):
             {"ask": "detail", "row": len(shown.positions) - 1},
             {"ask": "detail", "at": high},
             {"ask": "links", "page": 0},
+            {"ask": "layout"},
+            {"ask": "find", "text": "1"},
+            {"ask": "download", "row": 0},
             {"ask": "regions", "k": shown.max_k, "low": low, "high": high, "width": 9, "height": 9},
         ):
             try:
@@ -110,6 +113,20 @@ def test_a_walk_meets_only_results_and_messages(name, app):
     for _ in range(STEPS):
         go_to(app, chance.choice(STOPS))
         work_a_control(app, chance)
+
+
+@pytest.mark.parametrize("name", ODD_TABLES)
+def test_every_view_and_colouring_meets_only_results_and_messages(name, app):
+    table = ODD_TABLES[name]
+    first, last = map(str, table.columns[[0, -1]])
+    changes = [SetTarget("label")] if "label" in table else []
+    for settings in (
+        {"view": "neighborhood", "mistakes": True, "same": last},
+        {"view": "layout", "colour": first},
+        {"view": "axes", "x": last, "y": first, "colour": last},
+    ):
+        app.session_state["session"].open(workspace_of(table, *changes, **settings))
+        go_to(app, ("explore", {}))
 
 
 @pytest.mark.parametrize("target", ["class", "area"])

@@ -1,6 +1,5 @@
 """A Reading from each kind of source."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +19,7 @@ from knnviz.data.io.options import ReadOptions
 from knnviz.data.io.records import Column, Reading
 from knnviz.data.io.separators import BLANKS
 from knnviz.data.io.text import decode, read_text
+from knnviz.data.io.vectors import as_vectors
 from knnviz.errors import InputError
 from knnviz.text import quoted
 
@@ -153,17 +153,6 @@ def _read_grid(
     )
 
 
-def _as_vectors(values: pd.Series) -> pd.Series | None:
-    """None unless every cell that is not missing is a list of numbers, all of one length."""
-    first = values.first_valid_index()
-    if first is None or not isinstance(values[first], list | np.ndarray) or not len(values[first]):
-        return None
-    with suppress(pa.ArrowException):
-        vectors = pa.array(values, from_pandas=True).cast(pa.list_(pa.float64(), len(values[first])))
-        return pd.Series(vectors, dtype=pd.ArrowDtype(vectors.type))
-    return None
-
-
 def _typed(name: str, values: pd.Series, decimal: str | None) -> Column:
     if isinstance(values.dtype, pd.SparseDtype):
         values = values.sparse.to_dense()
@@ -175,7 +164,7 @@ def _typed(name: str, values: pd.Series, decimal: str | None) -> Column:
         return columns.from_numbers(name, values.to_numpy(dtype, copy=True))
     if values.dtype.kind in "bmM" or isinstance(values.dtype, pd.CategoricalDtype):
         return Column(name, values)
-    if (vectors := _as_vectors(values)) is not None:
+    if (vectors := as_vectors(values)) is not None:
         return Column(name, vectors)
     cells = columns.as_text(values)
     text = columns.without_missing(trimmed := pc.utf8_trim_whitespace(cells))

@@ -1,4 +1,4 @@
-"""Formats that name and type their own columns: Parquet, Stata, ARFF and JSON."""
+"""Formats that name and type their own columns: Parquet, Stata, NumPy, ARFF and JSON."""
 
 import io
 import json
@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from knnviz.data.io import limits
+from knnviz.data.io import limits, vectors
 from knnviz.data.io.containers import damage
 from knnviz.errors import InputError
 
@@ -27,6 +27,9 @@ def binary_frame(raw: bytes, *, verbatim: bool = False) -> pd.DataFrame | None:
     if raw.startswith(_PARQUET):
         with damage("Parquet file"):
             return _parquet(raw, verbatim)
+    if raw.startswith(vectors.NPY):
+        with damage(".npy file"):
+            return vectors.read_npy(raw)
     if re.match(_STATA, raw):
         with damage("Stata file"):
             frame = pd.read_stata(io.BytesIO(raw))

@@ -34,14 +34,15 @@ export class Details {
     const detail = this.current;
     if (!scene.drawn.length) return true;
     if (!detail) return false;
+    if (detail.rows && (detail.orderedFor ?? this.map.k) !== this.map.k) return false;
     return focus.row !== undefined || `${detail.position}` === `${focus.at}`;
   }
 
   async fetchCurrent() {
-    const { scene, focus, ask } = this.map;
+    const { scene, focus, ask, k } = this.map;
     if (this.isAnswered) return;
     /** @type {Detail | Failure} */
-    const detail = await ask({ ask: "detail", ...focus }).catch((error) => ({ problem: problemOf(error), position: focus.at }));
+    const detail = await ask({ ask: "detail", ...focus, k }).catch((error) => ({ problem: problemOf(error), position: focus.at }));
     if (scene !== this.map.scene) return;
     if (focus.row === undefined) this.ofQuery = detail;
     else this.ofRows.set(focus.row, detail);

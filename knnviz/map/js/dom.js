@@ -3,7 +3,7 @@
 /** @import { Look } from "./messages.js" */
 
 /** @typedef {Record<string, string | number | boolean>} Attributes */
-/** @typedef {{ink: string, paper: string, font: string}} Theme */
+/** @typedef {{ink: string, paper: string, accent: string, font: string}} Theme */
 
 /**
  * @template {Element} E
@@ -86,5 +86,7 @@ export const swatch = (style) => svg("svg", { class: "kv-swatch", viewBox: "-7 -
  */
 export function themeOf(element) {
   const style = getComputedStyle(element);
-  return { ink: style.color, paper: style.getPropertyValue("--kv-paper").trim(), font: style.fontFamily };
+  /** @param {string} name */
+  const colour = (name) => style.getPropertyValue(name).trim();
+  return { ink: style.color, paper: colour("--kv-paper"), accent: colour("--kv-accent"), font: style.fontFamily };
 }

@@ -4,7 +4,6 @@ import { html, marker, svg } from "./dom.js";
 import { present } from "./present.js";
 import { boxOf } from "./regions.js";
 import { legendStyles, rampColours } from "./skeleton.js";
-import { MARGIN } from "./view.js";
 
 /** @import { Attributes, Theme } from "./dom.js" */
 /** @import { NeighborMap } from "./map.js" */
@@ -12,6 +11,7 @@ import { MARGIN } from "./view.js";
 
 const PNG_SCALE = 2;
 const LINE = 22;
+const INDENT = 56;
 
 /**
  * @param {string} name
@@ -23,12 +23,20 @@ export function downloadButtons(name, picture) {
     const button = html("button", { title: label, "aria-label": label }, format.toUpperCase());
     button.onclick = async () => {
       const drawing = new Blob([new XMLSerializer().serializeToString(await picture())], { type: "image/svg+xml" });
-      const href = URL.createObjectURL(format === "svg" ? drawing : await toPng(drawing));
-      html("a", { href, download: `knnviz-${name}.${format}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
+      save(format === "svg" ? drawing : await toPng(drawing), `${name}.${format}`);
     };
     return button;
   });
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function save(content, name) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: `knnviz-${name}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 /** @param {Blob} drawing */
@@ -71,9 +79,11 @@ export async function figurePicture(plot, theme) {
  * The map with its regions, highlights, legend and vote.
  * @param {NeighborMap} map
  */
-export async function mapPicture({ part, view, scene, theme, regions, k }) {
-  const [width, height] = view.size;
-  const area = { x: MARGIN.l, y: MARGIN.t, width, height };
+export async function mapPicture({ part, view, scene, theme, regions, k, neighborhood, inView }) {
+  const hasAxes = scene.view !== "neighborhood";
+  const [width, height] = hasAxes ? view.size : neighborhood.size;
+  const margin = hasAxes ? view.margin : { l: 0, r: 0, t: 0, b: 0 };
+  const area = { x: margin.l, y: margin.t, width, height };
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Attributes} [box]
@@ -82,13 +92,16 @@ export async function mapPicture({ part, view, scene, theme, regions, k }) {
   const under = svg("svg", area);
   if (!part.regions.hidden) under.append(raster(part.regions, boxOf(present(regions.painted), view)));
   if (!part.ground.hidden) under.append(raster(part.ground));
-  const over = svg("svg", area, raster(part.dots), ...Array.from(part.marks.children, (mark) => mark.cloneNode(true)));
+  const marks = Array.from(part.marks.children, (mark) => mark.cloneNode(true));
+  const dots = part.dots.hidden ? [] : [raster(part.dots)];
+  const over = svg("svg", area, ...(hasAxes ? [...dots, ...marks] : [...marks, ...dots]));
   const headings = [scene.title ?? "", `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`];
-  const heading = svg("g", {}, ...headings.map((words, line) => text(theme, MARGIN.l, line, words)));
-  const { items, lines } = legendPicture(scene, theme, width);
+  const heading = svg("g", {}, ...headings.map((words, line) => text(theme, INDENT, line, words)));
+  const { items, lines } = legendPicture(scene, theme, width, inView);
   const headerHeight = LINE * (lines + 1);
-  const plot = svg("g", { transform: `translate(0,${headerHeight})` }, under, await plotlySvg(part.plot), over);
-  return onPaper(theme, width + MARGIN.l + MARGIN.r, headerHeight + height + MARGIN.t + MARGIN.b, heading, ...items, plot);
+  const plot = svg("g", { transform: `translate(0,${headerHeight})` }, under, hasAxes ? await plotlySvg(part.plot) : "", over);
+  const widest = INDENT + 7.5 * Math.max(...headings.map((words) => words.length));
+  return onPaper(theme, Math.max(width + margin.l + margin.r, widest), headerHeight + height + margin.t + margin.b, heading, ...items, plot);
 }
 
 /**
@@ -103,12 +116,13 @@ const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fi
  * @param {Scene} scene
  * @param {Theme} theme
  * @param {number} width
+ * @param {number[]} [inView]
  */
-function legendPicture(scene, theme, width) {
+function legendPicture(scene, theme, width, inView) {
   const ruler = Object.assign(present(new OffscreenCanvas(1, 1).getContext("2d")), { font: `14px ${theme.font}` });
   /** @type {SVGElement[]} */
   const items = [];
-  let x = MARGIN.l;
+  let x = INDENT;
   let line = 2;
   /** @type {(words: string, gap: number) => void} */
   const write = (words, gap) => {
@@ -124,9 +138,9 @@ function legendPicture(scene, theme, width) {
     x += 6;
     write(scene.scale[2], 16);
   }
-  for (const style of legendStyles(scene).listed) {
+  for (const style of legendStyles(scene, inView).listed) {
     if (x + ruler.measureText(style.label).width > width) {
-      x = MARGIN.l;
+      x = INDENT;
       line++;
     }
     items.push(marker(style, x + 5, LINE * line + 12, 5));

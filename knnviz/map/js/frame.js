@@ -15,7 +15,8 @@ import { sized } from "./points.js";
  */
 export function drawFrame(map, layers) {
   const { part, view, scene, theme, k } = map;
-  if (layers.has("points")) map.points.draw(view, theme);
+  const isRecoloured = map.colourByOutcome();
+  if ((layers.has("points") || isRecoloured) && !map.isNeighborhood) map.points.draw(view, theme);
   if (layers.has("curve")) map.curve.draw(scene.curve, theme);
   if (layers.has("ground")) drawGround(map);
   drawSelection(map);
@@ -23,17 +24,18 @@ export function drawFrame(map, layers) {
   part.slider.value = `${k}`;
   if (document.activeElement !== part.k) part.k.value = `${k}`;
   part.links.checked = map.state.links;
-  Object.assign(part.root.dataset, { k, linked: map.links.complete, answered: map.details.isAnswered });
+  Object.assign(part.root.dataset, { k, linked: map.links.complete, answered: map.details.isAnswered && !map.isMoving });
 }
 
 /** @param {NeighborMap} map */
 function drawGround(map) {
   const { part, view, scene, theme, k } = map;
   map.regions.paint(part.regions, view, k);
-  part.ground.hidden = !map.state.links && !scene.plotsTarget;
+  const showsLinks = map.state.links && map.hasLinks;
+  part.ground.hidden = !showsLinks && !scene.plotsTarget;
   const context = part.ground.hidden ? null : sized(part.ground, view.size);
   if (context) map.regions.paintFit(context, view, k, theme);
-  const lines = context && map.state.links ? map.links.paint(context, view, k, theme) : 0;
+  const lines = context && showsLinks ? map.links.paint(context, view, k, theme) : 0;
   const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
   const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
   say(part.notes, map.refusal || map.pad.hint || notes.join(" ") || hint);
@@ -53,14 +55,23 @@ function drawSelection(map) {
   const answer = details.current;
   const detail = unlessFailed(answer);
   const onRow = focus.row !== undefined;
-  const list = detail ?? (onRow ? map.links.of(focus.row) : undefined);
-  const marks = selectionMarks(view, theme, focus, list, detail, k);
-  const queryPixel = onRow && map.queryPixel();
-  if (queryPixel) marks.unshift(queryMark(view, theme, queryPixel));
-  part.marks.replaceChildren(...marks, ...strokes);
+  if (map.isNeighborhood) {
+    if (answer && !detail) map.neighborhood.detail = null;
+    map.neighborhood.adopt(detail);
+    part.marks.replaceChildren(...map.neighborhood.draw());
+    if (map.neighborhood.isMoving || part.root.dataset.moving === "true") map.redraw();
+    part.root.dataset.moving = `${map.neighborhood.isMoving}`;
+  } else {
+    const list = detail ?? (onRow && map.hasLinks ? map.links.of(focus.row) : undefined);
+    const marks = selectionMarks(view, theme, focus, list, detail, k);
+    const queryPixel = onRow && map.queryPixel();
+    if (queryPixel) marks.unshift(queryMark(view, theme, queryPixel));
+    part.marks.replaceChildren(...marks, ...strokes);
+  }
   if (!answer) return;
   if (answer.rows) {
-    map.panel.show(answer, k);
+    map.panel.show(answer, k, theme.ink);
+    if (map.isNeighborhood) map.panel.table.point(map.hovered);
   } else {
     map.panel.showProblem(answer.problem);
     if (onRow) return details.forget(focus.row); // So that the next hover asks again.

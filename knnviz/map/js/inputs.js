@@ -1,11 +1,13 @@
 /** What the visitor's hands do to the map. */
 
+import { save } from "./download.js";
+import { listenToFind } from "./finder.js";
 import { anchor } from "./marks.js";
 import { draggable, placeIn } from "./pointer.js";
 import { eachAxis } from "./view.js";
 import { problemOf } from "./wire.js";
 
-/** @import { NeighborMap, Selection } from "./map.js" */
+/** @import { NeighborMap } from "./map.js" */
 /** @import { Pair } from "./messages.js" */
 /** @import { Gesture } from "./pointer.js" */
 
@@ -19,6 +21,7 @@ const QUERY_HIT_RADIUS = 14;
 export function listen(map, signal) {
   listenToPointer(map);
   listenToControls(map);
+  listenToFind(map);
   document.addEventListener("keydown", (event) => onKey(map, event), { signal });
 }
 
@@ -31,9 +34,9 @@ function listenToPointer(map) {
     return map.scene.canQuery && !map.pad.drawing && at && Math.hypot(at[0] - x, at[1] - y) <= QUERY_HIT_RADIUS;
   };
   /** @type {(place: Pair, event: PointerEvent) => number | null} */
-  const rowAt = (place, event) => map.view.rowAt(place, POINT_HIT_RADIUS[event.pointerType === "mouse" ? "mouse" : "other"]);
+  const rowAt = (place, event) => (map.isNeighborhood ? map.neighborhood : map.view).rowAt(place, POINT_HIT_RADIUS[event.pointerType === "mouse" ? "mouse" : "other"]);
   /** @type {NonNullable<Gesture["pinch"]>} */
-  const zoom = (factor, place) => map.moveView((view) => view.zoom(factor, place));
+  const zoom = (factor, place) => map.zoom(factor, place);
 
   draggable(surface, (start, event) => {
     if (!map.hasScene) return null;
@@ -53,13 +56,13 @@ function listenToPointer(map) {
       else if (map.scene.canQuery) map.select({ row: null, query: map.view.toRounded(start) });
       map.report();
     };
-    return { move: pan, end, pinch: zoom };
+    return { move: map.isNeighborhood ? undefined : pan, end, pinch: zoom };
   });
   surface.addEventListener("pointermove", (event) => {
     if (!map.hasScene || event.buttons) return;
     const place = placeIn(surface, event);
     const row = onQuery(place) ? null : rowAt(place, event);
-    surface.style.cursor = onQuery(place) ? "grab" : row === null ? "crosshair" : "pointer";
+    surface.style.cursor = onQuery(place) ? "grab" : row !== null ? "pointer" : map.scene.canQuery || map.pad.drawing ? "crosshair" : "default";
     map.hover(row);
   });
   surface.onpointerleave = () => {
@@ -93,39 +96,34 @@ function listenToControls(map) {
     map.report();
   };
   part.near.onclick = () => map.zoomToNeighbors();
-  part.reset.onclick = () => map.moveView((view) => view.reset());
+  part.reset.onclick = () => map.reset();
   for (const input of [part.x, part.y]) {
     input.onchange = () => {
       /** @type {Pair} */
       const query = [part.x.valueAsNumber, part.y.valueAsNumber];
-      if (query.every(Number.isFinite)) pick(map, { row: null, query });
+      if (query.every(Number.isFinite)) map.pick({ row: null, query });
     };
   }
-  part.find.oninput = () => part.find.setCustomValidity("");
-  part.find.onkeydown = async (event) => {
-    if (event.key !== "Enter" || !part.find.value.trim()) return;
+  /** @param {Event} event */
+  const rowOf = ({ target }) => {
+    const row = target instanceof Element && target.closest("[data-row]")?.getAttribute("data-row");
+    return row ? Number(row) : null;
+  };
+  part.rows.onclick = (event) => {
+    const row = rowOf(event);
+    if (row !== null) map.pick({ row });
+  };
+  for (const type of ["pointerover", "pointerleave"]) {
+    part.rows.addEventListener(type, (event) => map.hasScene && map.isNeighborhood && map.hover(rowOf(event)));
+  }
+  part.csv.onclick = async () => {
     try {
-      pick(map, await map.ask({ ask: "find", text: part.find.value }));
+      const { csv } = await map.ask({ ask: "download", ...map.focus, k: map.k });
+      save(new Blob([csv], { type: "text/csv" }), "neighbours.csv");
     } catch (error) {
-      part.find.setCustomValidity(problemOf(error));
-      part.find.reportValidity();
+      map.panel.showProblem(problemOf(error));
     }
   };
-  part.body.onclick = (event) => {
-    const row = event.target instanceof Element && event.target.closest("[data-row]")?.getAttribute("data-row");
-    if (row) pick(map, { row: Number(row) });
-  };
-}
-
-/**
- * Select something that may be off screen, and bring it on.
- * @param {NeighborMap} map
- * @param {Selection} selection
- */
-function pick(map, selection) {
-  map.select(selection);
-  map.reveal();
-  map.report();
 }
 
 /**
@@ -152,16 +150,16 @@ function onKey(map, event) {
   const stepRow = (step) => () => {
     // With no row pinned, down goes to the first and up to the last.
     const from = map.pinned ?? (step > 0 ? -1 : 0);
-    pick(map, { row: (from + step + rowCount) % rowCount });
+    map.pick({ row: (from + step + rowCount) % rowCount });
   };
   /** @param {number} factor */
-  const zoom = (factor) => () => map.moveView((view) => view.zoom(factor, eachAxis((i) => view.size[i] / 2)));
+  const zoom = (factor) => () => map.zoom(factor, eachAxis((i) => map.view.size[i] / 2));
   const action = {
     ArrowRight: stepK(1),
     ArrowLeft: stepK(-1),
     ArrowDown: stepRow(1),
     ArrowUp: stepRow(-1),
-    Escape: () => pick(map, { row: null }),
+    Escape: () => map.pick({ row: null }),
     "+": zoom(1.5),
     "=": zoom(1.5),
     "-": zoom(1 / 1.5),

@@ -52,6 +52,20 @@ export class Links {
   }
 
   /**
+   * Each row's place in the palette of right and wrong predictions, as far as its page has come.
+   * @param {Scene} scene
+   * @param {number} k
+   */
+  outcomes({ colour, drawn }, k) {
+    const { k: listed = 1, pageSize = 0 } = this.graph;
+    const colours = colour.slice();
+    this.pages.forEach(({ outcomes = [] }, page) => {
+      for (let i = 0; i < outcomes.length / listed; i++) colours[drawn[page * pageSize + i]] = outcomes[i * listed + Math.min(k, listed) - 1];
+    });
+    return colours;
+  }
+
+  /**
    * Join each row on screen to its k nearest. Returns how many lines that took, or null if too many to read.
    * @param {CanvasRenderingContext2D} context
    * @param {View} view

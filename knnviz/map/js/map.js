@@ -7,7 +7,10 @@ import { downloadButtons, figurePicture, mapPicture } from "./download.js";
 import { drawFrame } from "./frame.js";
 import { listen } from "./inputs.js";
 import { Links } from "./links.js";
+import { offerLooks } from "./looks.js";
 import { anchor, shapeCorners, voters } from "./marks.js";
+import { Neighborhood } from "./neighborhood.js";
+import { moveToLayout } from "./layout.js";
 import { Pad } from "./pad.js";
 import { Panel } from "./panel.js";
 import { Points } from "./points.js";
@@ -24,6 +27,7 @@ import { problemOf } from "./wire.js";
 /** @typedef {{row?: number | null, query?: Pair}} Selection */
 
 const REST_MILLISECONDS = 350;
+const FEW_CLASSES = 5;
 
 // Outlives the map, so that a visit to another page does not move a zoom by its rounding.
 const view = new View();
@@ -51,9 +55,13 @@ export class NeighborMap {
   /** The timer that will send the unsent edits. */
   reporting = 0;
   /** @type {Theme} */
-  theme = { ink: "", paper: "", font: "" };
+  theme = { ink: "", paper: "", accent: "", font: "" };
+  /** The places in the palette that the legend lists, if not all. @type {number[] | undefined} */
+  inView;
   /** The scene on screen and what came with it, once there is one. @type {{scene: Scene, ask: Ask, links: Links, workspace: string} | null} */
   #adopted = null;
+  /** The k and the number of pages that the rows' colours stand for, where they show right and wrong. */
+  #outcomesOf = "";
   /** The last search for the pinned row. @type {{scene: Scene, number: number | null, position: number | null} | null} */
   #pin = null;
 
@@ -67,11 +75,12 @@ export class NeighborMap {
     this.panel = new Panel(part);
     this.curve = new Curve(part, (k) => this.setK(k), () => this.report());
     this.details = new Details(this);
+    this.neighborhood = new Neighborhood(this);
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
     part.root.onpointerleave = () => this.sendSettings();
     listen(this, this.closing.signal);
-        for (const control of sceneControls(part)) control.inert = true;
+    for (const control of sceneControls(part)) control.inert = true;
     this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(part.frame);
     this.resizing.observe(part.curve);
@@ -91,6 +100,45 @@ export class NeighborMap {
 
   get links() {
     return present(this.#adopted).links;
+  }
+
+  get isNeighborhood() {
+    return this.scene.view === "neighborhood";
+  }
+
+  /** Whether every row's list of neighbours, as fetched in the background, is the one to show. */
+  get hasLinks() {
+    return !this.isNeighborhood && !this.scene.looks?.same;
+  }
+
+  get isMoving() {
+    return this.isNeighborhood ? this.neighborhood.isMoving : Boolean(this.scene.awaitsLayout);
+  }
+
+  /** @param {number} row */
+  lookOf(row) {
+    return this.scene.palette[this.scene.colour[row]];
+  }
+
+  /**
+   * Of many classes, list only those of these rows, which come nearest first.
+   * @param {Iterable<number>} rows
+   */
+  showLegend(rows) {
+    const { scene } = this;
+    if (scene.scale || scene.palette.length <= FEW_CLASSES) return;
+    const inView = [...new Set(Array.from(rows, (row) => scene.colour[row]))];
+    if (`${inView}` !== `${this.inView}`) this.part.legend.replaceChildren(...legend(scene, inView));
+    this.inView = inView;
+  }
+
+  /** Bring the colours of right and wrong up to date. Returns whether they changed. */
+  colourByOutcome() {
+    const { scene, links, k } = this;
+    if (!scene.looks?.mistakes || this.#outcomesOf === `${k} ${links.pages.length}`) return false;
+    this.#outcomesOf = `${k} ${links.pages.length}`;
+    scene.colour = links.outcomes(scene, k);
+    return true;
   }
 
   close() {
@@ -149,7 +197,7 @@ export class NeighborMap {
     const before = JSON.stringify(this.state);
     this.state = { ...state, ...this.unsent };
     if (!this.isCurrent || JSON.stringify(this.state) === before) return;
-    if (`${this.state.zoom}` !== view.heldZoom) {
+    if (`${this.state.zoom}` !== view.heldZoom && !this.scene.awaitsLayout) {
       view.adopt(this.scene, this.state.zoom);
       this.showView();
     }
@@ -177,30 +225,48 @@ export class NeighborMap {
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && Boolean(scene.hasRegions) && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token;
+    scene.palette ??= scene.styles;
+    scene.colour ??= scene.style;
+    this.#outcomesOf = "";
+    const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token && !scene.looks?.mistakes;
     this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
     this.details.clear();
+    this.neighborhood.detail = null;
     for (const control of sceneControls(part)) control.inert = false;
     part.slider.max = `${scene.maxK}`;
     part.k.max = `${scene.maxK}`;
     part.y.hidden = Boolean(scene.oneColumn);
     part.x.readOnly = !scene.canQuery;
     part.y.readOnly = !scene.canQuery;
+    this.inView = undefined;
     part.legend.replaceChildren(...legend(scene));
     part.root.dataset.token = present(this.token);
     this.panel.setScene(scene);
-    view.resize(part.frame.clientWidth, part.frame.clientHeight);
-    view.adopt(scene, this.state.zoom);
+    offerLooks(this, part, scene);
+    part.root.dataset.view = scene.view;
+    part.root.classList.toggle("kv-wide", Boolean(scene.wide));
+    present(part.links.parentElement).hidden = !this.hasLinks;
+    this.fitFrame(scene);
+    view.adopt(scene, scene.awaitsLayout ? null : this.state.zoom);
     this.regions.restart(sameStyles);
     this.redraw("points", "ground", "curve");
     const wanted = () => scene === this.scene && !this.closing.signal.aborted;
-    this.links.load(ask, wanted, () => (this.state.links ? this.redraw("ground") : this.redraw()));
+    if (scene.awaitsLayout) moveToLayout(this, wanted);
+    if (this.hasLinks || scene.looks?.mistakes) this.links.load(ask, wanted, () => (this.state.links ? this.redraw("ground") : this.redraw()));
+  }
+
+  /** @param {Scene} [scene] */
+  fitFrame(scene) {
+    const { frame } = this.part;
+    view.resize(frame.clientWidth, frame.clientHeight, scene);
+    const { l, r, t, b } = view.margin;
+    frame.style.setProperty("--kv-plot", `${t}px ${r}px ${b}px ${l}px`);
   }
 
   resize() {
     const before = `${view.size}`;
-    view.resize(this.part.frame.clientWidth, this.part.frame.clientHeight);
+    this.fitFrame();
     if (this.hasScene && `${view.size}` !== before) this.showView();
     this.redraw("curve");
   }
@@ -223,9 +289,9 @@ export class NeighborMap {
     return this.#pin.position;
   }
 
-  /** The hovered row, or else the pinned one, or else the query. @returns {Focus} */
+  /** The hovered row, or else the pinned one, or else the query. A neighbourhood stays put on a hover. @returns {Focus} */
   get focus() {
-    const row = this.hovered ?? this.pinned;
+    const row = (this.isNeighborhood ? null : this.hovered) ?? this.pinned;
     if (row !== null) return { row };
     return this.query ? { at: this.query } : { row: present(this.scene.startRow) };
   }
@@ -260,6 +326,16 @@ export class NeighborMap {
     this.redraw();
   }
 
+  /**
+   * Select something that may be off screen, and bring it on.
+   * @param {Selection} selection
+   */
+  pick(selection) {
+    this.select(selection);
+    this.reveal();
+    this.report();
+  }
+
   /** @param {Partial<Settings>} settings */
   edit(settings) {
     Object.assign(this.state, settings);
@@ -281,7 +357,7 @@ export class NeighborMap {
   /** @param {(view: View) => void} change */
   moveView(change) {
     change(view);
-    this.edit({ zoom: view.takeZoom() });
+    if (!this.scene.awaitsLayout) this.edit({ zoom: view.takeZoom() }); // Those places will soon mean nothing.
     this.report();
     this.showView();
   }
@@ -291,12 +367,28 @@ export class NeighborMap {
     this.redraw("points", "ground");
   }
 
+  /**
+   * @param {number} factor
+   * @param {Pair} pixel
+   */
+  zoom(factor, pixel) {
+    if (this.isNeighborhood) this.neighborhood.zoom(factor);
+    else this.moveView(() => view.zoom(factor, pixel));
+  }
+
+  reset() {
+    if (this.isNeighborhood) this.neighborhood.zoom(0);
+    else this.moveView(() => view.reset());
+  }
+
   reveal() {
+    if (this.isNeighborhood) return;
     const [x, y] = view.toPixel(anchor(this.scene, this.focus, null, this.k));
     if (!view.holds([x, y])) this.moveView(() => view.pan(view.size[0] / 2 - x, view.size[1] / 2 - y));
   }
 
   zoomToNeighbors() {
+    if (this.isNeighborhood) return this.neighborhood.zoomToNeighbors();
     const { scene, k } = this;
     const detail = this.details.current;
     if (!detail?.rows) return;

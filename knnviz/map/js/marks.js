@@ -11,7 +11,7 @@ import { placeOf } from "./view.js";
 const MOST_NUMBERS = 40;
 
 /** @param {Theme} theme */
-const lettering = ({ ink, paper }) => ({ fill: ink, "text-anchor": "middle", stroke: paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" });
+export const lettering = ({ ink, paper }) => ({ fill: ink, "text-anchor": "middle", stroke: paper, "stroke-width": 3.5, "paint-order": "stroke", "stroke-linejoin": "round" });
 
 /**
  * At k, the first `sure` rows of a list have a full vote, and those up to `end` share the rest. A detail says so
@@ -70,7 +70,7 @@ export function selectionMarks(view, theme, focus, list, detail, k) {
   }
   if (focus.row === undefined) return [...marks, queryMark(view, theme, from, detail?.predicted?.[last])];
   const ring = { cx: from[0], cy: from[1], r: radius + 5, fill: "none", stroke: theme.ink, "stroke-width": 2.5 };
-  return [...marks, marker(scene.styles[scene.style[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
+  return [...marks, marker(scene.palette[scene.colour[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
 }
 
 /**
@@ -96,7 +96,7 @@ export function queryMark(view, theme, [x, y], predicted) {
  * @returns {SVGElement[]}
  */
 function neighborMarks(view, theme, from, list, k, radius, obstacles) {
-  const { styles, style } = view.scene;
+  const { palette: styles, colour: style } = view.scene;
   const { sure, end } = voters(list, k);
   let fullLines = "";
   let sharedLines = "";

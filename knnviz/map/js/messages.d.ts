@@ -15,7 +15,9 @@ export type Zoom = [number, number, number, number];
 
 export interface Questions {
   overview: object;
-  detail: Focus;
+  layout: object;
+  detail: Focus & { k: number };
+  download: Focus & { k: number };
   links: { page: number };
   regions: { k: number; low: Pair; high: Pair; width: number; height: number };
   find: { text: string };
@@ -27,7 +29,10 @@ export interface Answers {
   detail: Detail | Failure;
   links: LinkList;
   regions: Grid;
-  find: { row: number };
+  find: Found;
+  /** The scene again, once its layout is ready. */
+  layout: Scene;
+  download: { csv: Uint8Array<ArrayBuffer> };
 }
 
 export type Ask = <Kind extends keyof Questions>(question: { ask: Kind } & Questions[Kind]) => Promise<Answers[Kind]>;
@@ -42,14 +47,26 @@ export interface Scene {
   /** Each row's place in `styles`. */
   style: Int32Array;
   styles: Style[];
+  /** How the markers are coloured, and each row's place in that. The map fills in `styles` and `style` if these are absent. */
+  palette: Style[];
+  colour: Int32Array;
+  view: "axes" | "pca" | "layout" | "neighborhood";
+  /** Whether the positions are principal components, until the answer to `layout` comes. */
+  awaitsLayout?: boolean;
+  equalAxes: boolean;
+  /** Whether the table of neighbours needs more room than a few numbers do. */
+  wide?: boolean;
+  looks?: Looks;
+  /** The columns in the menus of `looks`. A handout has none. */
+  offered?: { colour: string[]; same: string[] } | null;
   /** The rows that have a marker. */
   drawn: Int32Array;
   /** The numbers that people see, or null where they equal the positions. */
   rowNumbers?: Int32Array | null;
   /** Whether each marker is captioned with its row's number. */
   numbered?: boolean;
-  /** Plotly's layout of each axis. */
-  axes: [object, object];
+  /** Plotly's layout of each axis. One of categories also has the length of its `longest` name. */
+  axes: [{ longest?: number }, { longest?: number }];
   /** The length on each axis that counts as one unit of distance. */
   units: Pair;
   bounds?: Box;
@@ -63,11 +80,10 @@ export interface Scene {
   /** The first query, or null to start on `startRow`. */
   start?: Pair | null;
   startRow?: number;
-  /** A regression's colour scale. */
+  /** The ends of the palette, if it is a scale. */
   scale?: [title: string, low: string, high: string] | null;
   target: string | null;
   title?: string;
-  columns: string[];
   maxK: number;
   graph: Graph;
   curve: CurvePanel;
@@ -104,21 +120,56 @@ export interface CurvePanel {
   problem: string | null;
 }
 
-/** `neighbor_detail.row_detail` and `query_detail` */
-export interface Detail {
+/** `model.Looks` */
+export interface Looks {
+  colour: string | null;
+  mistakes: boolean;
+  same: string | null;
+}
+
+/** `protocol.find`. If it is `certain`, the first match is the row that was asked for. */
+export interface Found {
+  matches: { row: number; name: string; excerpt: string }[];
+  certain: boolean;
+  remark: string;
+}
+
+/** `table.NeighborTable.listing` */
+export interface Listing {
   /** Null for the query. */
   row: number | null;
   name: string;
-  position: Pair;
-  /** Its cells under `Scene.columns`. */
+  columns: string[];
+  /** The headings over the columns, in order, each with how many it has. */
+  groups: [title: string, size: number][];
+  downward: boolean;
+  /** The places among `columns` of those that hold long text. */
+  prose: number[];
+  /** Its cells under `columns`. */
   own: string[];
+  /** In base 64, a byte a pixel: its own picture, and then each neighbour's. */
+  pictures?: string;
+  side?: number;
 
   // For each neighbour, nearest first.
   rows: number[];
   names: string[];
   cells: string[][];
+  /** A digit for each cell, from 0 if it does not differ. */
+  shades: string[];
   distances: number[];
+}
+
+/** `neighbor_detail.row_detail` and `query_detail` */
+export interface Detail extends Listing {
+  position: Pair;
+  /** The k for which the columns are in order, or null if the order suits any. */
+  orderedFor: number | null;
+
+  // For each neighbour.
   fullVotes: string[];
+  /** In a neighbourhood, in radians. */
+  angles?: number[];
 
   // For each k.
   voters: number[];
@@ -126,9 +177,8 @@ export interface Detail {
   sharedVotes: string[];
   verdicts: string[];
   details: string[];
-  supplies: string[];
   /** Each column's share of the distance, or -1 where the distance does not use it. */
-  supplied: number[][];
+  differences?: number[][];
   /** The prediction's place in `Scene.styles`, if there is a target. */
   predicted?: number[];
   /** A regression's prediction. */
@@ -151,6 +201,8 @@ export interface Failure {
 export interface LinkList {
   rows: Int32Array;
   tied: Uint8Array;
+  /** Where rows are coloured by right and wrong: for each row and k, a place in `Scene.palette`. */
+  outcomes?: Uint8Array;
 }
 
 /** `protocol.regions`: a layer for each k up to `k`, top line first. It holds places in `Scene.styles`, or a fit's values. */
@@ -199,7 +251,7 @@ export interface Stroke {
 
 /** What an edit does. */
 export interface Change {
-  settings?: Partial<Settings>;
+  settings?: Partial<Settings & Looks>;
   stroke?: Stroke;
 }
 
@@ -248,6 +300,14 @@ export interface ChartData {
   events: ("click" | "lasso")[];
 }
 
+/** `widgets.neighbor_table` */
+export interface NeighborsData {
+  kind: "neighbors";
+  height?: undefined;
+  listing: Listing;
+  votes: string[] | null;
+}
+
 export interface ClickerData {
   kind: "clicker";
   /** The slider's key. */
@@ -264,6 +324,6 @@ export type Trigger = (name: "click" | "lasso" | "rerun", value: unknown) => voi
 export interface Component {
   parentElement: HTMLElement;
   /** `plotly` is Plotly's version. */
-  data: (MapData | ChartData | ClickerData | RerunData) & { plotly: string };
+  data: (MapData | ChartData | NeighborsData | ClickerData | RerunData) & { plotly: string };
   setTriggerValue: Trigger;
 }

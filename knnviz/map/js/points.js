@@ -2,7 +2,6 @@
 
 import { isOpen, outline } from "./dom.js";
 import { present } from "./present.js";
-import { MARGIN } from "./view.js";
 
 /** @import { Theme } from "./dom.js" */
 /** @import { Pair, Scene } from "./messages.js" */
@@ -10,6 +9,8 @@ import { MARGIN } from "./view.js";
 
 const MOST_IN_SVG = 1000;
 const MOST_AS_SHAPES = 6000;
+// Its place in the palette of right and wrong.
+const WRONG = 1;
 const CLEAR = "rgba(0,0,0,0)";
 
 /** @param {number} count */
@@ -42,10 +43,8 @@ export function packed(colour, alpha) {
 }
 
 export class Points {
-  /** @type {Scene | null} */
-  scene = null;
-  /** @type {Theme | null} */
-  theme = null;
+  /** What the traces were made of. @type {object[]} */
+  shown = [];
   /** @type {object[]} */
   traces = [];
 
@@ -63,17 +62,17 @@ export class Points {
    * @param {Theme} theme
    */
   draw(view, theme) {
-    const { scene, size } = view;
-    if (scene !== this.scene || theme !== this.theme) this.traces = scene.drawn.length <= MOST_IN_SVG ? [trace(scene, theme)] : [];
-    this.scene = scene;
-    this.theme = theme;
+    const { scene, size, margin } = view;
+    const shown = [scene, scene.positions, scene.colour, theme];
+    if (shown.some((part, i) => part !== this.shown[i])) this.traces = scene.drawn.length <= MOST_IN_SVG ? [trace(scene, theme)] : [];
+    this.shown = shown;
     const [low, high] = view.corners();
     /** @param {number} i */
-    const axis = (i) => ({ ...scene.axes[i], range: [low[i], high[i]], exponentformat: "e" });
+    const axis = (i) => ({ ...scene.axes[i], range: [low[i], high[i]] });
     const layout = {
-      width: size[0] + MARGIN.l + MARGIN.r,
-      height: size[1] + MARGIN.t + MARGIN.b,
-      margin: { ...MARGIN, autoexpand: false },
+      width: size[0] + margin.l + margin.r,
+      height: size[1] + margin.t + margin.b,
+      margin: { ...margin, autoexpand: false },
       paper_bgcolor: CLEAR,
       plot_bgcolor: CLEAR,
       font: { color: theme.ink, family: theme.font, size: 13 },
@@ -85,10 +84,23 @@ export class Points {
     const context = sized(this.canvas, size);
     this.canvas.hidden = this.traces.length > 0;
     if (this.canvas.hidden) return;
-    const rows = scene.drawn.filter((row) => view.holds(view.ofRow(row)));
+    const rows = inDrawingOrder(scene).filter((row) => view.holds(view.ofRow(row)));
     if (rows.length <= MOST_AS_SHAPES) paintShapes(context, view, rows);
     else paintDots(sized(this.canvas, size, 1), view, rows);
   }
+}
+
+/**
+ * Mistakes come last, so that they lie on top.
+ * @param {Scene} scene
+ */
+function inDrawingOrder({ drawn, colour, looks, scale }) {
+  if (!looks?.mistakes || scale) return drawn;
+  const ordered = new Int32Array(drawn.length);
+  let first = 0;
+  let last = drawn.length;
+  for (const row of drawn) ordered[colour[row] === WRONG ? --last : first++] = row;
+  return ordered;
 }
 
 /**
@@ -96,7 +108,9 @@ export class Points {
  * @param {Scene} scene
  * @param {Theme} theme
  */
-function trace({ drawn, positions, style, styles }, theme) {
+function trace(scene, theme) {
+  const { positions, colour: style, palette: styles } = scene;
+  const drawn = inDrawingOrder(scene);
   /** @param {(row: number) => number | string} value */
   const each = (value) => Array.from(drawn, value);
   const line = { color: theme.paper, width: each((row) => (isOpen(styles[style[row]].symbol) ? 1.5 : 0.6)) };
@@ -119,7 +133,7 @@ function trace({ drawn, positions, style, styles }, theme) {
  * @param {Int32Array} rows
  */
 function paintShapes(context, view, rows) {
-  const { style, styles } = view.scene;
+  const { colour: style, palette: styles } = view.scene;
   const radius = markerRadius(rows.length);
   const ratio = devicePixelRatio;
   const paths = styles.map(({ symbol }) => new Path2D(outline(symbol)));
@@ -140,7 +154,7 @@ function paintShapes(context, view, rows) {
  * @param {Int32Array} rows
  */
 function paintDots(context, view, rows) {
-  const { positions, style, styles } = view.scene;
+  const { positions, colour: style, palette: styles } = view.scene;
   const { width, height } = context.canvas;
   const image = context.createImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);

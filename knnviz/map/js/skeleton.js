@@ -1,12 +1,10 @@
 /** The map's markup. It holds no text from the data. */
 
 import { html, swatch } from "./dom.js";
-import { MARGIN } from "./view.js";
 
 /** @import { Scene, Style } from "./messages.js" */
 
 const MOST_IN_LEGEND = 12;
-const INSET = `inset: ${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
 
 const MARKUP = `
 <div class="kv-stage">
@@ -20,11 +18,12 @@ const MARKUP = `
     <button data-part="reset" title="Show every point again.">Reset</button>
   </div>
   <div data-part="pad" class="kv-bar" hidden></div>
-  <div data-part="legend" class="kv-legend"></div>
+  <div class="kv-key"><div data-part="legend" class="kv-legend"></div>
+    <select data-part="colour" aria-label="Colour by" title="What the colours show." hidden></select></div>
   <div data-part="frame" class="kv-frame">
-    <div class="kv-layer kv-under" style="${INSET}"><canvas data-part="regions"></canvas><canvas data-part="ground"></canvas></div>
+    <div class="kv-layer kv-under"><canvas data-part="regions"></canvas><canvas data-part="ground"></canvas></div>
     <div data-part="plot" class="kv-layer" aria-hidden="true"></div>
-    <div data-part="surface" class="kv-layer kv-surface" style="${INSET}" tabindex="0" role="application"
+    <div data-part="surface" class="kv-layer kv-surface" tabindex="0" role="application"
       aria-label="Map. Left and right arrows change k, up and down select a row, Escape returns to the query.">
       <canvas data-part="dots"></canvas><svg data-part="marks" aria-hidden="true"></svg>
     </div>
@@ -35,18 +34,22 @@ const MARKUP = `
   <div class="kv-bar">
     <span data-part="name" class="kv-name"></span>
     <span data-part="place" class="kv-place">
-      <input data-part="x" type="number" step="any" aria-label="Query, across" title="Type the query's place across.">
-      <input data-part="y" type="number" step="any" aria-label="Query, up" title="Type the query's place up.">
+      <input data-part="x" type="number" step="any" aria-label="Query, x" title="Type the query's place on the x axis.">
+      <input data-part="y" type="number" step="any" aria-label="Query, y" title="Type the query's place on the y axis.">
     </span>
-    <input data-part="find" class="kv-find" type="search" placeholder="Find a row" aria-label="Find a row"
-      title="Type an identifier or a row number, then Enter. The up and down arrow keys step through the rows.">
+    <div class="kv-find">
+      <input data-part="find" type="search" placeholder="Find a row" aria-label="Find a row" autocomplete="off"
+        title="Type an identifier, a row number or any text in the table. The up and down arrow keys step through the rows.">
+      <div data-part="matches" class="kv-matches" hidden></div>
+    </div>
   </div>
   <p data-part="verdict" class="kv-verdict" aria-live="polite"></p>
   <div data-part="bars" class="kv-bars"></div>
   <p data-part="details" class="kv-details"></p>
-  <div data-part="rows" class="kv-rows" tabindex="0" role="region" aria-label="The neighbours">
-    <table><thead><tr data-part="head"></tr></thead><tbody data-part="body"></tbody>
-      <tfoot><tr data-part="foot"></tr></tfoot></table>
+  <div data-part="rows" class="kv-rows" tabindex="0" role="region" aria-label="The neighbours"></div>
+  <div data-part="among" class="kv-bar kv-among">
+    <select data-part="same" aria-label="Where neighbours come from" title="Take neighbours only from rows that share a value with the selected one." hidden></select>
+    <span class="kv-downloads"><button data-part="csv" aria-label="Download the neighbours as CSV" title="Download the neighbours, each with its whole row.">CSV</button></span>
   </div>
   <div class="kv-bar"><p data-part="reading" class="kv-reading"></p><span data-part="curveDownloads" class="kv-downloads"></span></div>
   <div data-part="curve" class="kv-curve" title="Click or drag to set k.">
@@ -97,9 +100,11 @@ export function build(parent) {
     bars: part("bars", HTMLElement),
     details: part("details", HTMLElement),
     rows: part("rows", HTMLElement),
-    head: part("head", HTMLTableRowElement),
-    body: part("body", HTMLElement),
-    foot: part("foot", HTMLTableRowElement),
+    matches: part("matches", HTMLElement),
+    colour: part("colour", HTMLSelectElement),
+    among: part("among", HTMLElement),
+    same: part("same", HTMLSelectElement),
+    csv: part("csv", HTMLButtonElement),
     reading: part("reading", HTMLElement),
     curveDownloads: part("curveDownloads", HTMLElement),
     curve: part("curve", HTMLElement),
@@ -113,25 +118,30 @@ export function build(parent) {
  * @param {Parts} part
  */
 export function sceneControls(part) {
-  return [part.k, part.slider, part.near, part.reset, part.place, part.find, part.curve, part.downloads, part.curveDownloads];
+  return [part.k, part.slider, part.near, part.reset, part.place, part.find, part.among, part.curve, part.downloads, part.curveDownloads];
 }
 
 /**
  * The labelled styles that fit in a legend, and how many do not.
  * @param {Scene} scene
+ * @param {number[]} [inView] if only some places in the palette are
  */
-export function legendStyles({ styles }) {
+export function legendStyles({ palette }, inView) {
+  const styles = inView?.map((place) => palette[place]) ?? palette;
   const labelled = styles.filter(/** @returns {style is Style & {label: string}} */ (style) => style.label !== null);
   const classes = labelled.filter((style) => !style.aside);
   return { listed: [...classes.slice(0, MOST_IN_LEGEND), ...labelled.filter((style) => style.aside)], more: classes.length - MOST_IN_LEGEND };
 }
 
 /** @param {Scene} scene */
-export const rampColours = ({ styles }) => styles.filter((style) => !style.aside).map((style) => style.colour);
+export const rampColours = ({ palette }) => palette.filter((style) => !style.aside).map((style) => style.colour);
 
-/** @param {Scene} scene */
-export function legend(scene) {
-  const { listed, more } = legendStyles(scene);
+/**
+ * @param {Scene} scene
+ * @param {number[]} [inView]
+ */
+export function legend(scene, inView) {
+  const { listed, more } = legendStyles(scene, inView);
   const items = listed.map((style) => html("span", { title: style.label }, swatch(style), style.label));
   if (more > 0) items.push(html("span", {}, `and ${more} more`));
   if (!scene.scale) return items;

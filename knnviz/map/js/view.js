@@ -4,7 +4,7 @@ import { present } from "./present.js";
 
 /** @import { Box, Pair, Scene, Zoom } from "./messages.js" */
 
-export const MARGIN = { l: 56, r: 6, t: 6, b: 42 };
+const MARGIN = { l: 56, r: 6, t: 6, b: 42 };
 
 /**
  * @param {(axis: number) => number} valueOn
@@ -28,6 +28,8 @@ export class View {
   scale = [1, 1];
   /** @type {Pair} */
   size = [1, 1];
+  /** The room for the axes, around `size`. */
+  margin = MARGIN;
   /** Until the visitor zooms or pans, the view follows the data. */
   moved = false;
 
@@ -49,7 +51,7 @@ export class View {
     this.heldZoom = `${zoom}`;
     if (!zoom) return this.reset();
     if (!isOnScreen) return this.fit([zoom[0], zoom[1]], [zoom[2], zoom[3]], 1);
-    if (scene.oneColumn) return;
+    if (!scene.equalAxes) return;
     const shared = Math.sqrt(this.scale[0] * scene.units[0]) * Math.sqrt(this.scale[1] * scene.units[1]);
     this.scale = eachAxis((i) => shared / scene.units[i]);
   }
@@ -65,9 +67,13 @@ export class View {
   /**
    * @param {number} width
    * @param {number} height
+   * @param {Scene | null} [scene] whose axes need room
    */
-  resize(width, height) {
-    this.size = [Math.max(1, width - MARGIN.l - MARGIN.r), Math.max(1, height - MARGIN.t - MARGIN.b)];
+  resize(width, height, scene = this.#scene) {
+    const longest = scene?.axes[1].longest ?? 0;
+    const margin = { ...MARGIN, l: Math.min(Math.max(MARGIN.l, 34 + 6.5 * longest), Math.max(MARGIN.l, width / 3)) | 0 };
+    this.margin = margin;
+    this.size = [Math.max(1, width - margin.l - margin.r), Math.max(1, height - margin.t - margin.b)];
     if (this.#scene && !this.moved) this.reset();
   }
 
@@ -83,11 +89,11 @@ export class View {
    * @param {number} share
    */
   fit(low, high, share) {
-    const { units, oneColumn } = this.scene;
+    const { units, equalAxes } = this.scene;
     this.centre = eachAxis((i) => low[i] / 2 + high[i] / 2);
     const room = eachAxis((i) => ((share * this.size[i]) / (high[i] - low[i])) * units[i]);
     const shared = Math.min(...room);
-    const scales = oneColumn ? room : [shared, shared];
+    const scales = equalAxes ? [shared, shared] : room;
     this.scale = eachAxis((i) => (Number.isFinite(scales[i]) ? scales[i] : this.size[i] / 2) / units[i]);
     this.moved = true;
   }

@@ -7,6 +7,9 @@ import { reruns } from "./page.js";
 
 /** @import { Edit, MapData, Message, Reply, Snapshot } from "../../map/js/messages.js" */
 
+// The settings that need a new map.
+const LOOKS = ["colour", "mistakes", "same"];
+
 // These outlive a map, so that edits still arrive after its page has been left.
 /** @type {Outbox} */
 let outbox;
@@ -62,6 +65,6 @@ function onReply(reply, edits) {
   const isNews = outbox.appliedIn(reply) > outbox.appliedIn(page);
   if (isNews && reply.workspace === map.workspace) map.follow(outbox.settingsAfter(reply));
   map.showRefusal(reply.problem);
-  const onlyTheMapShowsIt = map.part.root.isConnected && !edits.some(({ stroke }) => stroke);
+  const onlyTheMapShowsIt = map.part.root.isConnected && !edits.some(({ stroke, settings = {} }) => stroke || LOOKS.some((name) => name in settings));
   reruns[onlyTheMapShowsIt ? "address" : "page"]();
 }

@@ -3,12 +3,13 @@
 import { Chart } from "./chart.js";
 import { Clicker } from "./clicker.js";
 import { showMap, newMap } from "./live_map.js";
+import { Neighbors } from "./neighbors.js";
 import { reruns, watchPage } from "./page.js";
 
 /** @import { NeighborMap } from "../../map/js/map.js" */
 /** @import { Component } from "../../map/js/messages.js" */
 
-/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker>} */
+/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker | Neighbors>} */
 const mounted = new WeakMap();
 /** @type {Promise<unknown> | null} */
 let libraries = null;
@@ -41,6 +42,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   if (data.kind === "rerun" || !parentElement.isConnected) return;
   if (data.kind === "map") showMap(heldBy(parentElement, newMap), data);
   else if (data.kind === "chart") heldBy(parentElement, (parent) => new Chart(parent)).show(data, setTriggerValue);
+  else if (data.kind === "neighbors") heldBy(parentElement, (parent) => new Neighbors(parent)).show(data);
   else heldBy(parentElement, (parent) => new Clicker(parent)).show(data);
 }
 
@@ -52,7 +54,7 @@ export function unmount({ parentElement }) {
 
 /**
  * What an element holds, which is made on its first mount. An element never changes its kind.
- * @template {NeighborMap | Chart | Clicker} Held
+ * @template {NeighborMap | Chart | Clicker | Neighbors} Held
  * @param {HTMLElement} parent
  * @param {(parent: HTMLElement) => Held} make
  */

@@ -5,7 +5,7 @@ from knnviz.workspace.scene import Scene
 
 
 def columns_switch(scene: Scene) -> None:
-    fixed = len(scene.axes) in (0, len(scene.usable))
+    fixed = not scene.plots_features or len(scene.axes) == len(scene.usable)
     controls.segments(
         "Distance uses",
         "columns",
@@ -14,6 +14,6 @@ def columns_switch(scene: Scene) -> None:
             "plotted": "Plotted columns",
             "all": f"All {len(scene.usable):,} columns" if len(scene.usable) > 2 else "All columns",
         },
-        value=scene.settings.model.columns if not fixed else "plotted" if scene.axes else "all",
+        value=scene.settings.model.columns if not fixed else "plotted" if scene.plots_features else "all",
         disabled=fixed,
     )

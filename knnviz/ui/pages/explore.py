@@ -10,31 +10,19 @@ from knnviz.map.building import build_map
 from knnviz.map.handout import handout
 from knnviz.map.model import MapModel
 from knnviz.ui import state
-from knnviz.ui.pages.columns_switch import columns_switch
+from knnviz.ui.pages import view_controls
 from knnviz.ui.server.routes import MAPS
-from knnviz.ui.widgets import controls, leaks, uploads
+from knnviz.ui.widgets import leaks, uploads
 from knnviz.ui.widgets.component import mount
 from knnviz.workspace.scene import Scene
-
-# No column can have this name.
-_PCA = ("principal components",)
 
 
 def render() -> None:
     workspace, snapshot = edits.snapshot(state.session())
-    scene, source = replace(state.scene(), workspace=workspace), workspace.source
+    scene = replace(state.scene(), workspace=workspace)
     bar = st.container(key="explore_bar", horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    x, y, columns, more = (bar.container() for _ in range(4))
-    if isinstance(source, Sketch) and not len(source.table):
-        for column, label, name in zip((x, y), ("Across", "Up"), source.table, strict=False):
-            column.selectbox(label, [name], disabled=True)
-    else:
-        with x:
-            _x_axis(scene)
-        with y:
-            _y_axis(scene)
-        with columns:
-            columns_switch(scene)
+    view_controls.render(scene, bar)
+    more = bar.container()
     map_model = build_map(scene)
     leaks.warning(scene)
     if isinstance(map_model, MapModel):
@@ -55,7 +43,7 @@ def _sketch_menu(scene: Scene, map_model: MapModel) -> None:
 
     def trace() -> None:
         labels = scene.target.labels if scene.target else None
-        session.start_sketch(sketch_of(scene.data, scene.axes, map_model.positions, labels))
+        session.start_sketch(sketch_of(scene.data, scene.axes, map_model.places, labels))
 
     with st.popover("Sketch", key=f"sketch_menu_{session.key}"):
         st.button(
@@ -70,7 +58,7 @@ def _sketch_menu(scene: Scene, map_model: MapModel) -> None:
                 "Download the sketch", "A .knnviz file that opens as this same scene.", width="stretch"
             )
         else:
-            is_flat = len(scene.axes) == 2 or map_model.plots_target
+            is_flat = (scene.plots_features and len(scene.axes) == 2) or map_model.plots_target
             st.button(
                 "Start from these points",
                 on_click=state.attempt,
@@ -91,52 +79,3 @@ def _handout_button(map_model: MapModel) -> None:
         help="This map as one HTML file that works offline. It contains the rows that it shows.",
         on_click="ignore",
     )
-
-
-def _x_axis(scene: Scene) -> None:
-    options: dict[object, str] = {
-        name: name for name in scene.measures if len(scene.measures) > 1 or scene.axes
-    }
-    if len(scene.usable) > 2 or not scene.axes:
-        options[_PCA] = "Principal components (PCA)"
-
-    def change(x: object) -> None:
-        if x == _PCA:
-            state.update(pca=True, query=None)
-        else:
-            _set_axes(scene, str(x), next((name for name in reversed(scene.axes) if name != x), None))
-
-    help = "The column plotted from left to right. Principal components show the most of all columns at once."
-    controls.select(
-        "Across",
-        "x",
-        help,
-        options,
-        scene.axes[0] if scene.axes else _PCA,
-        change,
-        disabled=_is_sketch(scene),
-    )
-
-
-def _y_axis(scene: Scene) -> None:
-    help = "The column plotted from bottom to top."
-    if len(scene.axes) < 2:
-        regression = scene.data.task == "regression"
-        fixed = "Second component" if not scene.axes else str(scene.data.target) if regression else "Nothing"
-        st.selectbox("Up", [fixed], help=help, disabled=True)
-        return
-    x, y = scene.axes
-    options = {name: name for name in scene.measures}
-    controls.select(
-        "Up",
-        "y",
-        help,
-        options,
-        y,
-        lambda new: _set_axes(scene, y if new == x else x, new),
-        disabled=_is_sketch(scene),
-    )
-
-
-def _set_axes(scene: Scene, x: str, y: str | None) -> None:
-    state.edit(lambda workspace: workspace.with_axes(x, y, scene.axes))

@@ -43,7 +43,7 @@ def _choice(
 def select(
     label: str,
     name: str,
-    help: str,
+    help: str | None,
     options: Mapping[Any, str] | None = None,
     value: Any = ...,
     change: Change | None = None,

@@ -5,15 +5,18 @@ from dataclasses import replace
 import streamlit as st
 
 from knnviz.analysis.validation.curve import ErrorCurve
-from knnviz.data.export import side_by_side
 from knnviz.data.sources import TableFile
 from knnviz.errors import InputError
+from knnviz.map.table import NeighborTable
 from knnviz.text import cell_text, counted, percent, rounded
 from knnviz.ui import state
 from knnviz.ui.widgets import controls, dataframe, reading, uploads, words
+from knnviz.ui.widgets.neighbor_table import neighbor_table
 from knnviz.workspace import prediction
 from knnviz.workspace.scene import Scene
 from knnviz.workspace.session import Refusal
+
+_MOST_LISTED = 500
 
 
 def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
@@ -39,9 +42,19 @@ def _typed_row(scene: Scene, k: int) -> None:
             "Shares of the vote: "
             + ", ".join(f"{cell_text(label)} {percent(share)}" for label, share in shares.items())
         )
-    near = why.neighbors.drop(columns="target")
-    table = side_by_side(near, scene.data.table.loc[near.index])
-    dataframe.show_rows(table, scene.data, row_height=28, alt="The new row's neighbours")
+    near = why.neighbors.head(_MOST_LISTED)
+    neighbor_table(
+        "typed_row_neighbors",
+        NeighborTable(scene.edited, scene.features, scene.model.preprocessor),
+        prediction.typed_query(scene),
+        None,
+        scene.data.table.index.get_indexer(near.index),
+        near["distance"].to_numpy(),
+        votes=list(map(percent, near["weight"])),
+        name="New row",
+    )
+    if len(near) < len(why.neighbors):
+        words.small(f"The first {len(near):,} of the {len(why.neighbors):,} rows that vote are listed.")
 
 
 def _row_editor(scene: Scene) -> None:

@@ -20,7 +20,7 @@ from knnviz.ui.widgets.chart import chart
 from knnviz.workspace.inspection import Inspection
 
 MOST_LISTED = 1000
-_ROW_HEIGHT = 26
+_ROW_HEIGHT, _MOST_COLUMNS = 26, 40
 
 # Adds a tab's own buttons, given the selected rows.
 More = Callable[[Inspection, tuple[int, ...]], None]
@@ -103,7 +103,7 @@ def _list(listed: pd.DataFrame, names: RowNames, pick: Pick) -> None:
         pick.rows = tuple(listed.index[places].tolist())
 
     st.dataframe(
-        listed.iloc[:, : evidence.MOST_COLUMNS].set_axis(pd.Index(names.of(listed.index), name="Row")),
+        listed.iloc[:, :_MOST_COLUMNS].set_axis(pd.Index(names.of(listed.index), name="Row")),
         key=key,
         on_select=select,
         selection_mode=["multi-row", "single-cell"],
