@@ -14,9 +14,11 @@ USUAL = [
     "growth",
     "reading",
     "interaction",
+    "wide",
     "waiting",
     "lessons",
     "inspection",
+    "layout",
     "everything",
 ]
 TRIALS = ["classroom", "bad_input", "limits"]

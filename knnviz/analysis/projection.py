@@ -103,7 +103,7 @@ def jittered(positions: np.ndarray, is_category: np.ndarray, is_exact: bool) -> 
         else np.maximum(0.3 * steps, 0.004 * np.ptp(positions, axis=0) * ~is_discrete)
     )
     moves = np.random.default_rng(0).uniform(-1, 1, positions.shape) * widths
-    return positions + moves * (is_stacked | (is_discrete & (not is_exact)))
+    return positions + moves * (is_discrete if is_discrete.any() and not is_exact else is_stacked)
 
 
 def principal_projection(preprocessor: Preprocessor, features: Features) -> Projection:

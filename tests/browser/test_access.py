@@ -21,6 +21,9 @@ def test_axe_finds_nothing_in_our_markup_and_every_page_draws_without_webgl(visi
         expect(page.locator(".kv .trace").first).to_be_attached()
         found = Axe().run(page, OURS)
         assert found.violations_count == 0, found.generate_report()
+    wide = Explore(visit("?data=wine&view=neighborhood", color_scheme=scheme)).settled()
+    found = Axe().run(wide.page, OURS)
+    assert found.violations_count == 0, found.generate_report()
 
 
 def test_fingers_and_keys_work_the_map_and_a_sketch(explore):

@@ -170,7 +170,7 @@ def test_files_of_format_1_open_whole():
         for name in ("table", "sketch", "generated")
     )
     assert table.workspace.changes == FORMAT_1_CHANGES
-    assert table.settings == WORKED.settings
+    assert table.settings == WORKED.settings.updated(view="axes")  # Its zoom is a place on those.
     assert (table.workspace.source.options, table.workspace.new_rows.name) == (ReadOptions(), "new.csv")
     assert (table.data.table.shape, table.columns, table.data.y[3]) == (
         (94, 7),
