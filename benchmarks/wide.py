@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from playwright.sync_api import Page
@@ -23,7 +24,7 @@ _MAP = "document.querySelector('.kv-map').dataset"
 def _changes_of_k(shown: Explore) -> list[float]:
     shown.page.mouse.move(0, 0)
     shown.part("slider").focus()
-    press = lambda: shown.page.keyboard.press("ArrowRight")  # noqa: E731
+    press = partial(shown.page.keyboard.press, "ArrowRight")
     return [lap(shown.page, "input", f"{_MAP}.k === '{k}'", press) for k in range(6, 6 + REPEATS)]
 
 
@@ -40,10 +41,10 @@ def _neighborhood(page: Page, address: str) -> list[list[float]]:
         at, name = pixel(turn % 5), shown.part("name").inner_text()
         page.mouse.move(0, 0)
         hovers.append(
-            lap(page, "pointermove", "document.querySelector('.kv-pointed')", lambda: page.mouse.move(*at))
+            lap(page, "pointermove", "document.querySelector('.kv-pointed')", partial(page.mouse.move, *at))
         )
         moved = f"document.querySelector('[data-part=name]').textContent !== {name!r}"
-        clicks.append(lap(page, "pointerup", moved, lambda: page.mouse.click(*at)))  # noqa: B023
+        clicks.append(lap(page, "pointerup", moved, partial(page.mouse.click, *at)))
     return [hovers, _changes_of_k(shown.settled()), clicks]
 
 

@@ -5,7 +5,7 @@ from math import isqrt
 
 import numpy as np
 
-from knnviz.data.dataset import Dataset
+from knnviz.engine.features import Features
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 7, 64
 _SAMPLE = 200
@@ -16,7 +16,7 @@ _SMOOTH = 0.45
 @dataclass(frozen=True, eq=False)
 class Pixels:
     names: tuple[str, ...]  # line by line
-    values: np.ndarray  # (rows, pixels)
+    places: np.ndarray  # of those among the numeric features
     low: float
     high: float
 
@@ -24,29 +24,24 @@ class Pixels:
     def side(self) -> int:
         return isqrt(len(self.names))
 
-    def pictures(self, rows: np.ndarray) -> np.ndarray:
+    def pictures(self, features: Features) -> np.ndarray:
         """Shape (rows, pixels), from 0 to 255."""
-        return self.shades(self.values[rows])
-
-    def shades(self, values: np.ndarray) -> np.ndarray:
-        shades = (values - self.low) / ((self.high - self.low) or 1)
+        shades = (features.numbers[:, self.places] - self.low) / ((self.high - self.low) or 1)
         return np.rint(255 * np.clip(np.nan_to_num(shades), 0, 1)).astype(np.uint8)
 
 
-def find_pixels(data: Dataset) -> Pixels | None:
+def find_pixels(features: Features) -> Pixels | None:
     """Numeric features that fill a square, and that are named as pixels or vary as smoothly."""
-    named = [name for name in data.measures if name.lower().startswith(("pixel", "px"))]
-    names = named or data.measures
-    side = isqrt(len(names))
-    if not _SMALLEST_SIDE <= side <= _LARGEST_SIDE or side * side != len(names) or not len(data.table):
+    names = [str(features.schema.names[position]) for position in features.schema.numeric]
+    named = [place for place, name in enumerate(names) if name.lower().startswith(("pixel", "px"))]
+    places = np.array(named or range(len(names)), int)
+    side = isqrt(len(places))
+    if not _SMALLEST_SIDE <= side <= _LARGEST_SIDE or side * side != len(places):
         return None
-    sample = data.table[names].iloc[:: -(-len(data.table) // _SAMPLE)].to_numpy(float, na_value=np.nan)
-    sample = np.nan_to_num(sample)
+    sample = np.nan_to_num(features.numbers[:: -(-len(features) // _SAMPLE), places])
     if not named and not _looks_like_pictures(sample.reshape(-1, side, side)):
         return None
-    return Pixels(
-        tuple(names), data.table[names].to_numpy(np.float32, na_value=np.nan), sample.min(), sample.max()
-    )
+    return Pixels(tuple(names[place] for place in places), places, sample.min(), sample.max())
 
 
 def _looks_like_pictures(pictures: np.ndarray) -> bool:

@@ -169,16 +169,15 @@ class MapModel:
     @property
     def finished(self) -> "MapModel":
         """With the layout, which this may have to wait for."""
-        return self if self.layout is None else self._with(self.layout.finish())
-
-    def _with(self, projection: Projection) -> "MapModel":
-        if not self._laid_out:
-            self._laid_out.append(replace(self, projection=projection, layout=None))
-        return self._laid_out[0]
+        if self.layout is None:
+            return self
+        self.layout.finish()  # Not inside the cached property, whose lock all maps share.
+        return self._laid_out
 
     @cached_property
-    def _laid_out(self) -> list["MapModel"]:
-        return []
+    def _laid_out(self) -> "MapModel":
+        assert self.layout is not None
+        return replace(self, projection=self.layout.finish(), layout=None)
 
     @property
     def can_query(self) -> bool:

@@ -103,7 +103,7 @@ def _offered(map_model: MapModel) -> dict[str, list[str]]:
     data = map_model.data
     names = [name for name in map_model.table.columns if name not in map_model.table.prose]
     sample = data.table.iloc[:: -(-len(data.table) // _SAMPLE)]
-    shared = set(names[:_MOST_OFFERED]) if map_model.looks.may_jitter else set()
+    shared = set(names[:_MOST_OFFERED])
     in_order = [name for name in data.table if name in shared or name == map_model.looks.same]
     return {
         "colour": sorted(set(names) - {data.target}, key=data.table.columns.get_loc),

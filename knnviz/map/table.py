@@ -34,8 +34,7 @@ class NeighborTable:
 
     @cached_property
     def pixels(self) -> Pixels | None:
-        found = find_pixels(self.data.flattened()) if len(self._places) > _MOST_ACROSS else None
-        return found if found and found.names[0] in self._places else None
+        return find_pixels(self.features)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -124,7 +123,7 @@ class NeighborTable:
             "own": cells[0].tolist(),
             "cells": cells[1:].tolist(),
             "shades": self._shades(names, cells, shares),
-            **self._pictures(query, row, rows),
+            **self._pictures(query, rows),
         }
 
     def in_listed_order(self, names: list[str], shares: np.ndarray) -> np.ndarray:
@@ -167,13 +166,10 @@ class NeighborTable:
         digits = (shades * (cells[1:] != cells[0]) + ord("0")).astype(np.uint8)
         return [line.tobytes().decode() for line in digits]
 
-    def _pictures(self, query: Features, row: int | None, rows: np.ndarray) -> dict[str, Any]:
+    def _pictures(self, query: Features, rows: np.ndarray) -> dict[str, Any]:
         if self.pixels is None:
             return {}
-        pictures = self.pixels.pictures(np.r_[row or 0, rows])
-        if row is None:
-            values = row_values(query)
-            pictures[0] = self.pixels.shades(np.array([values.get(name, 0) for name in self.pixels.names]))
+        pictures = np.vstack([self.pixels.pictures(query), self.pixels.pictures(self.features.take(rows))])
         return {"pictures": base64.b64encode(pictures.tobytes()).decode(), "side": self.pixels.side}
 
 

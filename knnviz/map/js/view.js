@@ -73,8 +73,10 @@ export class View {
     const longest = scene?.axes[1].longest ?? 0;
     const margin = { ...MARGIN, l: Math.min(Math.max(MARGIN.l, 34 + 6.5 * longest), Math.max(MARGIN.l, width / 3)) | 0 };
     this.margin = margin;
+    const before = this.size;
     this.size = [Math.max(1, width - margin.l - margin.r), Math.max(1, height - margin.t - margin.b)];
     if (this.#scene && !this.moved) this.reset();
+    else if (!this.#scene?.equalAxes) this.scale = eachAxis((i) => (this.scale[i] * this.size[i]) / before[i]); // The same ranges.
   }
 
   reset() {
