@@ -9,7 +9,7 @@ from knnviz.engine.preprocessing import Preprocessor
 MOST_NAMED = 3
 _SAMPLE = 100
 # Neighbours are like a row in a column when their term in the distance is under this much of other rows'.
-_ALIKE = 0.25
+_ALIKE = 0.12
 
 
 @dataclass(frozen=True, eq=False)

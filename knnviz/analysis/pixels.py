@@ -30,13 +30,17 @@ class Pixels:
         return np.rint(255 * np.clip(np.nan_to_num(shades), 0, 1)).astype(np.uint8)
 
 
+def could_be_pixels(count: int) -> bool:
+    return _SMALLEST_SIDE <= isqrt(count) <= _LARGEST_SIDE and isqrt(count) ** 2 == count
+
+
 def find_pixels(features: Features) -> Pixels | None:
     """Numeric features that fill a square, and that are named as pixels or vary as smoothly."""
     names = [str(features.schema.names[position]) for position in features.schema.numeric]
     named = [place for place, name in enumerate(names) if name.lower().startswith(("pixel", "px"))]
     places = np.array(named or range(len(names)), int)
     side = isqrt(len(places))
-    if not _SMALLEST_SIDE <= side <= _LARGEST_SIDE or side * side != len(places):
+    if not could_be_pixels(len(places)):
         return None
     sample = np.nan_to_num(features.numbers[:: -(-len(features) // _SAMPLE), places])
     if not named and not _looks_like_pictures(sample.reshape(-1, side, side)):

@@ -46,6 +46,7 @@ def interpret(
     """Give each column a kind and a role: the ones asked for, and a guess for the rest."""
     require_choice("task", task, (None, *get_args(Task)))
     kinds = _checked("kinds", kinds, get_args(Kind), reading)
+    reading = replace(reading, columns=tuple(_with_vectors(column, kinds) for column in reading.columns))
     chosen = _with_target(_checked("roles", roles, get_args(Role), reading), target, reading)
     decimal = reading.options.decimal or "."
     columns = {column.name: column for column in reading.columns}
@@ -137,13 +138,12 @@ def _with_target(roles: dict[str, Role], target: Target, reading: Reading) -> di
     return roles
 
 
+def _with_vectors(column: Column, kinds: Mapping[str, Kind]) -> Column:
+    vectors = None if kinds.get(column.name) == "category" else from_written(column.values)
+    return column if vectors is None else Column(column.name, vectors, named=column.named)
+
+
 def _of_kind(column: Column, kind: Kind | None, decimal: str, merge_case: bool) -> Column:
-    if (
-        kind != "category"
-        and column.values.dtype == "str"
-        and (vectors := from_written(column.values)) is not None
-    ):
-        return Column(column.name, vectors)
     if kind == "number" or (kind is None and (column.numeric or column.width)):
         return as_number(column, decimal)
     return as_category(column, merge_case)

@@ -79,6 +79,8 @@ def _title(scene: Scene) -> str:
     name = f"{scene.data.name}, with {counted(changes, 'change')}" if changes else scene.data.name
     power = f" with p = {model.p:g}" if model.metric == "minkowski" else ""
     scaling = OPTIONS["scaling"][model.scaling_used].lower()
+    if (same := _looks(scene).same) is not None:
+        name += f", among rows with the same {same}"
     return f"{name}: {OPTIONS['metric'][model.metric]} distance{power}, {model.weights} weights, scaling: {scaling}"
 
 

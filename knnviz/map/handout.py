@@ -90,7 +90,7 @@ def stored_answers(map_model: MapModel, state: dict[str, Any]) -> dict[str, dict
     scene = overview(map_model)
     query = (state["query"] if scene["canQuery"] else None) or scene["start"]
     answers: dict[str, dict[str, Any]] = {
-        "overview": scene | {"start": query, "canQuery": False, "offered": None}
+        "overview": scene | {"start": query, "canQuery": False, "offered": None, "holdsOnlyDrawn": True}
     }
     answers |= {
         f"links {page}": protocol.links(map_model, {"page": page})

@@ -222,7 +222,7 @@ class MapModel:
     @cached_property
     def table(self) -> NeighborTable:
         plotted = self.projection.titles if self.looks.view == "axes" else ()
-        return NeighborTable(self.data, self.features, self.model.preprocessor, plotted)
+        return NeighborTable(self.data, self.features, self.model.preprocessor, plotted, self.looks.same)
 
     def model_for(self, row: int) -> Model:
         """The model in which a row's neighbours are sought."""

@@ -94,10 +94,11 @@ def _detail(
         details.insert(0, [f"Among rows where {map_model.looks.same} is {value}."] * len(rows))
     if map_model.weights == "distance" and map_model.target:
         details.append([sentences.weighing(neighbors)] * len(rows))
+    details.append([sentences.filled_in(features)] * len(rows))
     if table.shows_features:
         names = features.schema.names
         details.append(sentences.likeness(names, likeness if table.is_downward else None, evidence.columns))
-    else:
+    elif not np.isnan(features.numbers).all():
         details.append(
             [sentences.compared_whole(map_model.data, table.pixels is not None, model)] * len(rows)
         )

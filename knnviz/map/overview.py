@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis.default_view import first_query
+from knnviz.analysis.layout import MOST_LAID_OUT
 from knnviz.analysis.regions import unit_ball
+from knnviz.analysis.validation.folds import SEED
 from knnviz.figures import theme
 from knnviz.map.colouring import colouring
 from knnviz.map.model import CurvePanel, EmptyMapModel, MapModel
@@ -17,7 +19,7 @@ from knnviz.text import counted, quoted, rounded
 # Small values of k have the most ragged regions, so they get a finer grid of their own.
 _FINE_K = 25
 _MOST_NUMBERED = 15
-_FIRST_ROWS, _SAMPLE, _MOST_OFFERED = 20, 1000, 200
+_FIRST_ROWS, _SAMPLE, _MOST_OFFERED = 8, 1000, 200
 _AXIS = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
 
 
@@ -30,7 +32,7 @@ def overview(map_model: MapModel) -> dict[str, Any]:
     )
     styles, numbers = row_styles(map_model)
     row_numbers = map_model.features.rows  # Ascending, and sent only if some are left out.
-    start, regression = first_query(positions, map_model.target), map_model.data.task == "regression"
+    regression = map_model.data.task == "regression"
     return {
         "view": looks.view,
         "awaitsLayout": map_model.layout is not None,
@@ -44,8 +46,10 @@ def overview(map_model: MapModel) -> dict[str, Any]:
         "shape": _shape(map_model) if projection.shows_all_features else None,
         "canQuery": map_model.can_query,
         # Where the picture leaves columns out, a real row makes a better start than a made-up query.
-        "start": start if projection.shows_all_features and map_model.can_query else None,
-        "startRow": _first_row(map_model, start),
+        "start": first_query(map_model.places, map_model.target)
+        if projection.shows_all_features and map_model.can_query
+        else None,
+        "startRow": _first_row(map_model),
         "numbered": len(positions) <= _MOST_NUMBERED and not map_model.data.identifier,
         "rowNumbers": None if row_numbers[-1] == len(row_numbers) - 1 else row_numbers.astype(np.int32),
         "styles": styles,
@@ -67,18 +71,19 @@ def overview(map_model: MapModel) -> dict[str, Any]:
     }
 
 
-def _first_row(map_model: MapModel, start: list[float]) -> int:
-    """A row near the start. In a neighbourhood, rather one whose nearest do not stand on the centre with it."""
-    apart = np.hypot(*((map_model.positions - start) / map_model.units).T)
-    if map_model.looks.view != "neighborhood" or not map_model.graph.k:
-        return int(apart.argmin())
-    rows = np.sort(np.argpartition(apart, min(_FIRST_ROWS, len(apart)) - 1)[:_FIRST_ROWS])
-    distances = map_model.graph.search(rows).distances
-    near = distances[:, : min(5, distances.shape[1])]
-    is_plain = (np.diff(distances[:, :6], prepend=0) > 0).all(axis=1)
-    # The further its few nearest stand inside the rest, the more there is to see.
-    contrast = near[:, -1] / np.where(distances[:, -1] > 0, distances[:, -1], 1)
-    return int(rows[np.lexsort((np.abs(contrast - 0.6), ~is_plain))[0]])
+def _first_row(map_model: MapModel) -> int:
+    """The same in every view and metric: rather a training row that is complete, and that no other equals."""
+    features, rows = (
+        map_model.features,
+        np.random.default_rng(SEED).permutation(map_model.model.rows)[:_FIRST_ROWS],
+    )
+    for row in rows[np.argsort(np.isnan(features.numbers[rows]).sum(axis=1), kind="stable")]:
+        is_equal = (features.numbers == features.numbers[row]).all(axis=1) & (
+            features.codes == features.codes[row]
+        ).all(axis=1)
+        if is_equal.sum() <= 1:
+            return int(row)
+    return int(rows[0])
 
 
 def _axis(map_model: MapModel, axis: int) -> dict[str, Any]:
@@ -103,7 +108,7 @@ def _offered(map_model: MapModel) -> dict[str, list[str]]:
     data = map_model.data
     names = [name for name in map_model.table.columns if name not in map_model.table.prose]
     sample = data.table.iloc[:: -(-len(data.table) // _SAMPLE)]
-    shared = set(names[:_MOST_OFFERED])
+    shared = set(names[:_MOST_OFFERED]) - {data.target}
     in_order = [name for name in data.table if name in shared or name == map_model.looks.same]
     return {
         "colour": sorted(set(names) - {data.target}, key=data.table.columns.get_loc),
@@ -144,7 +149,7 @@ def _shape(map_model: MapModel) -> dict[str, Any] | None:
 def _notes(map_model: MapModel) -> list[str]:
     notes, looks = list(_about_the_view(map_model)), map_model.looks
     if looks.mistakes:
-        notes.append("Each row is predicted from all the others.")
+        notes.append("Each row is predicted from the other training rows.")
     if looks.same is not None:
         notes.append("The curve takes neighbours from all rows.")
     if map_model.curve.note:
@@ -165,6 +170,8 @@ def _about_the_view(map_model: MapModel) -> Iterator[str]:
         yield "Principal components are shown while the layout is worked out."
     elif view == "layout":
         yield "This layout keeps neighbours near. Distances between clusters mean little."
+        if len(map_model.model.index.distinct) > MOST_LAID_OUT:
+            yield f"It is worked out for {MOST_LAID_OUT:,} rows, and the rest are placed roughly among those."
     elif not projection.shows_all_features:
         yield f"Distance uses {_measured_on(map_model)}, so near on screen need not be near."
     if drawn < rows:

@@ -7,6 +7,7 @@ import numpy as np
 
 from knnviz.analysis.likeness import Likeness
 from knnviz.data.dataset import Dataset
+from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
 from knnviz.engine.votes import Votes, split_ties
@@ -81,7 +82,7 @@ def likeness(names: Sequence[Any], alike: Likeness | None, shares: np.ndarray) -
         differing[like] = 0
         they, are, differ = ("They", "are", "differ") if i else ("The nearest", "is", "differs")
         if not line.any():
-            texts.append(f"{they} {are} equal to it in every feature.")
+            texts.append(f"{they} {are} equal to it in every column of the distance.")
         elif like:
             *first, last = (str(names[column]) for column in like)
             most = f", and {differ} most in {names[differing.argmax()]}" if differing.any() else ""
@@ -91,6 +92,16 @@ def likeness(names: Sequence[Any], alike: Likeness | None, shares: np.ndarray) -
         else:
             texts.append(f"{they} {differ} from it most in {names[line.argmax()]}.")
     return texts
+
+
+def filled_in(row: Features) -> str:
+    """That a row's missing numbers count as medians, which is part of why it has these neighbours."""
+    missing = [row.schema.names[row.schema.numeric[i]] for i in np.flatnonzero(np.isnan(row.numbers[0]))]
+    if len(missing) == len(row.schema.names):
+        return "It has no values to compare, so it stands at the medians and its neighbours mean nothing."
+    if len(missing) == 1:
+        return f"Its missing {missing[0]} counts as the median."
+    return f"Its {len(missing):,} missing numbers count as medians." if missing else ""
 
 
 def compared_whole(data: Dataset, are_pictures: bool, model: Model) -> str:

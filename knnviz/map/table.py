@@ -31,6 +31,7 @@ class NeighborTable:
     features: Features
     preprocessor: Preprocessor
     plotted: tuple[str, ...] = ()
+    same: str | None = None  # a column in which the neighbours were chosen to be equal
 
     @cached_property
     def pixels(self) -> Pixels | None:
@@ -84,9 +85,12 @@ class NeighborTable:
             self.preprocessor.transform(query)[0],
             self.preprocessor.transform(self.features.take(rows)),
         )
-        return difference_shares(self.preprocessor, points - point), measure_likeness(
-            self.preprocessor, point, points
-        )
+        likeness = measure_likeness(self.preprocessor, point, points)
+        # To be alike by choice, or in a median that stands for a missing value, says nothing.
+        likeness.gains[:, np.array(self.features.schema.numeric, int)[np.isnan(query.numbers[0])]] = 0
+        if self.same in self._places:
+            likeness.gains[:, self._places[self.same]] = 0
+        return difference_shares(self.preprocessor, points - point), likeness
 
     def listing(
         self,
@@ -153,7 +157,7 @@ class NeighborTable:
 
     def _texts(self, name: str, values: list[Any]) -> list[str]:
         if name in self._large:
-            return [f"{value:,.0f}" if _is_large_and_whole(value) else cell_text(value) for value in values]
+            return list(map(_with_separators, values))
         texts = map(cell_text, values)
         return [text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…" for text in texts]
 
@@ -173,5 +177,7 @@ class NeighborTable:
         return {"pictures": base64.b64encode(pictures.tobytes()).decode(), "side": self.pixels.side}
 
 
-def _is_large_and_whole(value: Any) -> bool:
-    return isinstance(value, int | float) and 1000 <= abs(value) < 1e15 and value % 1 == 0
+def _with_separators(value: Any) -> str:
+    if isinstance(value, int | float) and 1000 <= abs(value) < 1e15:
+        return f"{value:,.{2 if value % 1 else 0}f}"
+    return cell_text(value)

@@ -67,7 +67,7 @@ class Inspection:
     def _report_of(self, scene: Scene) -> Report:
         before = scene.before_cleaning or scene
         numbers = scene.stage(_inspected_numbers, before.data, before.test_rows, self.sample_size)
-        inputs = (scene.data, scene.features, scene.target, scene.settings.model.distance, numbers)
+        inputs = (scene.edited, scene.features, scene.target, scene.settings.model.distance, numbers)
         return scene.stage(_report, *inputs, doing="Inspecting the rows")
 
     @property
@@ -105,7 +105,7 @@ def _report(
     rows = np.flatnonzero(np.isin(features.rows, numbers))
     if len(rows) < min(2, len(numbers)) or not len(rows):
         raise InputError("Too few rows are left to compare. Undo the last change.")
-    columns = Columns(features.take(rows), target and target.take(rows), data.target)
+    columns = Columns(features.take(rows), target and target.take(rows), data.target, data.vectors)
     return examine(columns, distance, pd.Index(features.rows[rows]), data)
 
 

@@ -55,12 +55,11 @@ class Workspace:
         columns = self.settings.model.columns if plotted else "all"
         return self.with_settings(x=x, y=y, pca=False, view="axes", query=swapped, columns=columns)
 
-    def with_view(self, view: str, plotted: tuple[str, ...]) -> "Workspace":
-        """Show "axes", "pca", "layout" or "neighborhood". `plotted` are the columns on show now, if any."""
-        if view == "axes":
-            columns = self.settings.model.columns if plotted else "all"
-            return self.with_settings(view=view, pca=False, query=None, columns=columns)
-        return self.with_settings(view="axes" if view == "pca" else view, pca=view == "pca", query=None)
+    def with_view(self, view: str) -> "Workspace":
+        """Show "axes", "pca", "layout" or "neighborhood". A place on columns is none on components."""
+        is_pca = view == "pca"
+        query = self.settings.view.query if is_pca == self.settings.view.pca else None
+        return self.with_settings(view="axes" if is_pca else view, pca=is_pca, query=query)
 
     def with_target(self, name: str | None) -> "Workspace":
         """The axes are chosen afresh, as they suit one target."""

@@ -12,7 +12,6 @@ from knnviz.analysis.validation.scores import SCORINGS
 from knnviz.data.archive import is_archive
 from knnviz.data.changes import ColumnChange, DropDuplicates, Exclude, Relabel
 from knnviz.data.io.records import Reading
-from knnviz.data.io.vectors import EMBEDDING_LENGTH
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import File, Generated, Source, TableFile
 from knnviz.errors import InputError, ReadError
@@ -21,6 +20,7 @@ from knnviz.workspace.record import EXAMPLES, Workspace, public_source
 from knnviz.workspace.scene import Progress, Scene
 from knnviz.workspace.serialization import from_file, from_link, to_link
 from knnviz.workspace.settings import OPTIONS, ModelSettings
+from knnviz.workspace.suiting import suited_settings
 
 Edit = Callable[[Workspace], Workspace]
 
@@ -192,21 +192,13 @@ class Session:
         return key if owner == self.workspaces.id and key in self.workspaces.by_key else None
 
     def _new(self, source: Source) -> Workspace:
-        """Embeddings start on cosine, unscaled. That suits nothing else, so it is not carried over."""
         previous = None if self.is_lost else self.workspace.settings
-        if previous is not None and self._holds_embeddings(self.workspace):
-            previous = previous.updated(metric=ModelSettings.metric)
+        if previous is not None and "metric" in suited_settings(Scene(self.workspace, self.cache)):
+            previous = previous.updated(
+                metric=ModelSettings.metric
+            )  # It suited that table, and was no choice.
         workspace = Workspace.of(source, previous)
-        return (
-            workspace.with_settings(metric="cosine", scaling="none")
-            if self._holds_embeddings(workspace)
-            else workspace
-        )
-
-    def _holds_embeddings(self, workspace: Workspace) -> bool:
-        if not isinstance(workspace.source, TableFile):
-            return False
-        return max(Scene(workspace, self.cache).all_rows.vectors.values(), default=0) >= EMBEDDING_LENGTH
+        return workspace.with_settings(**suited_settings(Scene(workspace, self.cache)))
 
     def switch_to(self, key: str) -> None:
         """Return to a workspace as it was left, or open a built-in set or a generator for the first time."""

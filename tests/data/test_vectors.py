@@ -48,6 +48,19 @@ def test_embeddings_are_one_feature_and_start_on_cosine_unscaled(kind):
     assert session.workspace.settings.model.metric == "euclidean"
 
 
+@pytest.mark.parametrize("write", [pd.DataFrame.to_parquet, lambda table: table.to_csv(index=False).encode()])
+def test_an_empty_vector_is_one_missing_value(write):
+    data = kv.load(write(TABLE.assign(embedding=[[], *VECTORS[1:].tolist()])))
+    assert (data.target, data.X.isna().all(axis=1).tolist()) == ("label", [True] + [False] * 39)
+    assert kv.inspect(data).columns["detail"].to_dict() == {"embedding": "is missing in 1 row (3%)"}
+
+
+def test_pictures_start_unscaled():
+    session = Session()
+    session.open_file(file_of(kv.load("digits").table.head(50)))
+    assert session.workspace.settings.model.distance.scaling is None
+
+
 def test_written_vectors_stay_text_if_asked_or_uneven():
     assert not kv.load(FILES["lists in a csv"], kinds={"embedding": "category"}).vectors
     uneven = TABLE.assign(embedding=[vector[: 20 + i % 2] for i, vector in enumerate(VECTORS.tolist())])

@@ -63,6 +63,23 @@ def test_the_map_is_on_principal_components_until_the_layout_is_asked_for():
     assert_allclose(shown.current.places, kv.layout(X, scaling="standard"))
 
 
+def test_views_keep_the_row_on_show_and_lead_back_to_where_they_began():
+    starts = {
+        overview(wide_map(view=view, metric=metric))["startRow"]
+        for view, metric in [("auto", "gower"), ("axes", "cosine")]
+    }
+    assert len(starts) == 1
+    iris = workspace_of("iris", query=(5.0, 3.0))
+    assert iris.with_view("neighborhood").with_view("layout").with_view("axes") == iris
+
+
+def test_a_row_with_missing_numbers_is_said_to_stand_at_their_medians():
+    table = WIDE.copy()
+    table.loc[0, "x3"] = np.nan
+    details = protocol.neighbor_detail(build_map(scene_of(table, SetTarget("price"))), {"row": 0})["details"]
+    assert details[4].startswith("Its missing x3 counts as the median.")
+
+
 def test_any_column_can_be_an_axis():
     shown = wide_map(SetRole("x0", "ignored"), view="axes", x="district", y="x0")
     scene = overview(shown)

@@ -1,8 +1,8 @@
 """Columns that say too much, say nothing, distort the distance, or hold values that are not what they seem."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import Any, NamedTuple
@@ -58,15 +58,32 @@ class Columns:
     features: Features
     target: Target | None
     target_name: Any
+    vectors: Mapping[str, int] = field(default_factory=dict)  # the length of each feature that holds any
+
+    @cached_property
+    def _vector_of(self) -> dict[Any, str]:
+        """The places of a vector are no columns to a reader, so they go by its name."""
+        return {f"{name}[{i}]": name for name, length in self.vectors.items() for i in range(length)}
 
     def name(self, position: int) -> Any:
-        return self.target_name if position == TARGET else self.features.schema.names[position]
+        name = self.target_name if position == TARGET else self.features.schema.names[position]
+        return self._vector_of.get(name, name)
+
+    @property
+    def count(self) -> int:
+        return len(self.numbers) + len(self.categories) + len(self.vectors)
 
     @cached_property
     def numbers(self) -> dict[int, np.ndarray]:
         """The numeric columns, with NaN for missing. Classes count if their labels are numbers."""
         features, target = self.features, self.target
-        numbers = dict(zip(features.schema.numeric, np.ascontiguousarray(features.numbers.T), strict=True))
+        schema = features.schema
+        places = {
+            position: at
+            for at, position in enumerate(schema.numeric)
+            if schema.names[position] not in self._vector_of
+        }
+        numbers = dict(zip(places, features.numbers.T[list(places.values())], strict=True))
         if target is not None and (target.labels is None or isinstance(target.labels[-1], Real)):
             numbers[TARGET] = np.where(target.classes < 0, np.nan, target.decode(target.truth).astype(float))
         return numbers
@@ -108,6 +125,9 @@ class Columns:
         """For each column with missing values, the rows that lack one."""
         marks = {position: np.isnan(column) for position, column in self.numbers.items()}
         marks |= {position: column == 0 for position, column in self.categories.items()}
+        for name in self.vectors:
+            first = self.features.schema.names.index(f"{name}[0]")
+            marks[first] = np.isnan(self.features.numbers[:, self.features.schema.numeric.index(first)])
         return {position: marks[position] for position in sorted(marks) if marks[position].any()}
 
     @cached_property
@@ -144,8 +164,7 @@ def incomplete_rows(columns: Columns) -> pd.DataFrame:
         counts += is_missing
     at = np.flatnonzero(counts)
     at = at[np.argsort(-counts[at], kind="stable")]
-    width = len(columns.numbers) + len(columns.categories)
-    return pd.DataFrame({"count": counts[at], "score": counts[at] / width}, index=at)
+    return pd.DataFrame({"count": counts[at], "score": counts[at] / columns.count}, index=at)
 
 
 def _leaks(columns: Columns) -> Iterator[Finding]:

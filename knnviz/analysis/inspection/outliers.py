@@ -31,7 +31,9 @@ def find_outliers(columns: Columns, graph: Graph, preprocessor: Preprocessor) ->
     table = pd.DataFrame(
         {
             "score": factors[at],
-            "columns": pd.Series([tuple(map(columns.name, positions)) for positions in named], at, object),
+            "columns": pd.Series(
+                [tuple(dict.fromkeys(map(columns.name, positions))) for positions in named], at, object
+            ),
             "share": [row[positions].sum() for row, positions in zip(shares, named, strict=True)],
         },
         index=at,

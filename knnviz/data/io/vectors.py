@@ -17,29 +17,32 @@ NPY = b"\x93NUMPY"
 
 
 def as_vectors(values: pd.Series) -> pd.Series | None:
-    """None unless every cell that is not missing is a list of numbers, all of one length."""
+    """None unless every cell that is not missing or empty is a list of numbers, all of one length."""
     first = values.first_valid_index()
-    if first is None or not isinstance(values[first], list | np.ndarray) or not len(values[first]):
+    if first is None or not isinstance(values[first], list | np.ndarray):
         return None
     with suppress(pa.ArrowException):
-        return _series(pa.array(values, from_pandas=True), len(values[first]))
+        lists = pa.array(values, from_pandas=True)
+        lengths = pc.list_value_length(lists)
+        if length := pc.max(lengths).as_py():
+            return _series(pc.if_else(pc.greater(lengths, 0), lists, None), length)
     return None
 
 
 def from_written(values: pd.Series) -> pd.Series | None:
     """The same for embeddings that are written out, as in `[0.1, -0.2, ...]`."""
-    first = values.first_valid_index()
-    if (
-        first is None
-        or not str(values[first]).startswith("[")
-        or len(str(values[first])) < 2 * EMBEDDING_LENGTH
-    ):
+    if values.dtype != "str" or not any(map(_could_be_written, values.head(20))):
         return None
     with suppress(pa.ArrowException):
-        parts = pc.split_pattern_regex(pc.utf8_trim(pa.array(values.astype("str")), "[] \n"), r"[,\s]+")
-        if (length := len(parts[values.index.get_loc(first)])) >= EMBEDDING_LENGTH:
+        insides = values.str.strip("[] \n")
+        parts = pc.split_pattern_regex(pa.array(insides.where(insides != "")), r"[,\s]+")
+        if (length := pc.max(pc.list_value_length(parts)).as_py() or 0) >= EMBEDDING_LENGTH:
             return _series(parts.cast(pa.list_(pa.float64())), length)
     return None
+
+
+def _could_be_written(cell: object) -> bool:
+    return isinstance(cell, str) and cell.startswith("[") and len(cell) >= 2 * EMBEDDING_LENGTH
 
 
 def read_npy(raw: bytes) -> pd.DataFrame:

@@ -79,7 +79,7 @@ export async function figurePicture(plot, theme) {
  * The map with its regions, highlights, legend and vote.
  * @param {NeighborMap} map
  */
-export async function mapPicture({ part, view, scene, theme, regions, k, neighborhood, inView }) {
+export async function mapPicture({ part, view, scene, theme, regions, k, neighborhood, colours }) {
   const hasAxes = scene.view !== "neighborhood";
   const [width, height] = hasAxes ? view.size : neighborhood.size;
   const margin = hasAxes ? view.margin : { l: 0, r: 0, t: 0, b: 0 };
@@ -97,7 +97,7 @@ export async function mapPicture({ part, view, scene, theme, regions, k, neighbo
   const over = svg("svg", area, ...(hasAxes ? [...dots, ...marks] : [...marks, ...dots]));
   const headings = [scene.title ?? "", `k = ${k}. ${part.name.textContent}. ${part.verdict.textContent}`];
   const heading = svg("g", {}, ...headings.map((words, line) => text(theme, INDENT, line, words)));
-  const { items, lines } = legendPicture(scene, theme, width, inView);
+  const { items, lines } = legendPicture(scene, theme, width, colours.inView);
   const headerHeight = LINE * (lines + 1);
   const plot = svg("g", { transform: `translate(0,${headerHeight})` }, under, hasAxes ? await plotlySvg(part.plot) : "", over);
   const widest = INDENT + 7.5 * Math.max(...headings.map((words) => words.length));

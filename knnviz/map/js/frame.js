@@ -15,7 +15,7 @@ import { sized } from "./points.js";
  */
 export function drawFrame(map, layers) {
   const { part, view, scene, theme, k } = map;
-  const isRecoloured = map.colourByOutcome();
+  const isRecoloured = map.colours.followK();
   if ((layers.has("points") || isRecoloured) && !map.isNeighborhood) map.points.draw(view, theme);
   if (layers.has("curve")) map.curve.draw(scene.curve, theme);
   if (layers.has("ground")) drawGround(map);

@@ -1,5 +1,6 @@
 /** The live map. It shows and edits k, the selection and the zoom; distances, ties and votes all come from Python. */
 
+import { Colours } from "./colours.js";
 import { Curve } from "./curve.js";
 import { Details, unlessFailed } from "./details.js";
 import { themeOf } from "./dom.js";
@@ -16,7 +17,7 @@ import { Panel } from "./panel.js";
 import { Points } from "./points.js";
 import { present } from "./present.js";
 import { Regions } from "./regions.js";
-import { build, legend, sceneControls } from "./skeleton.js";
+import { build, sceneControls } from "./skeleton.js";
 import { eachAxis, placeOf, View } from "./view.js";
 import { problemOf } from "./wire.js";
 
@@ -27,7 +28,6 @@ import { problemOf } from "./wire.js";
 /** @typedef {{row?: number | null, query?: Pair}} Selection */
 
 const REST_MILLISECONDS = 350;
-const FEW_CLASSES = 5;
 
 // Outlives the map, so that a visit to another page does not move a zoom by its rounding.
 const view = new View();
@@ -56,12 +56,8 @@ export class NeighborMap {
   reporting = 0;
   /** @type {Theme} */
   theme = { ink: "", paper: "", accent: "", font: "" };
-  /** The places in the palette that the legend lists, if not all. @type {number[] | undefined} */
-  inView;
   /** The scene on screen and what came with it, once there is one. @type {{scene: Scene, ask: Ask, links: Links, workspace: string} | null} */
   #adopted = null;
-  /** The k and the number of pages that the rows' colours stand for, where they show right and wrong. */
-  #outcomesOf = "";
   /** The last search for the pinned row. @type {{scene: Scene, number: number | null, position: number | null} | null} */
   #pin = null;
 
@@ -75,6 +71,7 @@ export class NeighborMap {
     this.panel = new Panel(part);
     this.curve = new Curve(part, (k) => this.setK(k), () => this.report());
     this.details = new Details(this);
+    this.colours = new Colours(this);
     this.neighborhood = new Neighborhood(this);
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
     part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
@@ -115,32 +112,6 @@ export class NeighborMap {
     return this.isNeighborhood ? this.neighborhood.isMoving : Boolean(this.scene.awaitsLayout);
   }
 
-  /** @param {number} row */
-  lookOf(row) {
-    return this.scene.palette[this.scene.colour[row]];
-  }
-
-  /**
-   * Of many classes, list only those of these rows, which come nearest first.
-   * @param {Iterable<number>} rows
-   */
-  showLegend(rows) {
-    const { scene } = this;
-    if (scene.scale || scene.palette.length <= FEW_CLASSES) return;
-    const inView = [...new Set(Array.from(rows, (row) => scene.colour[row]))];
-    if (`${inView}` !== `${this.inView}`) this.part.legend.replaceChildren(...legend(scene, inView));
-    this.inView = inView;
-  }
-
-  /** Bring the colours of right and wrong up to date. Returns whether they changed. */
-  colourByOutcome() {
-    const { scene, links, k } = this;
-    if (!scene.looks?.mistakes || this.#outcomesOf === `${k} ${links.pages.length}`) return false;
-    this.#outcomesOf = `${k} ${links.pages.length}`;
-    scene.colour = links.outcomes(scene, k);
-    return true;
-  }
-
   close() {
     this.closing.abort();
     this.resizing.disconnect();
@@ -157,6 +128,8 @@ export class NeighborMap {
     if (workspace !== this.workspace) {
       this.sendSettings();
       this.pad.ghosts = [];
+      this.part.find.value = "";
+      this.part.matches.hidden = true;
     }
     this.workspace = workspace;
     this.pad.offer(pad, applied);
@@ -225,9 +198,6 @@ export class NeighborMap {
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && Boolean(scene.hasRegions) && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    scene.palette ??= scene.styles;
-    scene.colour ??= scene.style;
-    this.#outcomesOf = "";
     const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token && !scene.looks?.mistakes;
     this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
@@ -239,8 +209,7 @@ export class NeighborMap {
     part.y.hidden = Boolean(scene.oneColumn);
     part.x.readOnly = !scene.canQuery;
     part.y.readOnly = !scene.canQuery;
-    this.inView = undefined;
-    part.legend.replaceChildren(...legend(scene));
+    this.colours.restart();
     part.root.dataset.token = present(this.token);
     this.panel.setScene(scene);
     offerLooks(this, part, scene);
@@ -321,6 +290,11 @@ export class NeighborMap {
    * @param {Selection} selection
    */
   select({ row = null, query }) {
+    if (this.scene.holdsOnlyDrawn) {
+      const isHeld = row === null || this.links.places[row] >= 0;
+      this.showRefusal(isHeld ? "" : "This page does not hold that row's neighbours. Choose a nearer one.");
+      if (!isHeld) return;
+    }
     this.edit({ row: row === null ? null : (this.scene.rowNumbers?.[row] ?? row), ...(query && { query }) });
     this.hovered = null;
     this.redraw();

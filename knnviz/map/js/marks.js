@@ -70,7 +70,8 @@ export function selectionMarks(view, theme, focus, list, detail, k) {
   }
   if (focus.row === undefined) return [...marks, queryMark(view, theme, from, detail?.predicted?.[last])];
   const ring = { cx: from[0], cy: from[1], r: radius + 5, fill: "none", stroke: theme.ink, "stroke-width": 2.5 };
-  return [...marks, marker(scene.palette[scene.colour[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
+  const halo = svg("circle", { ...ring, stroke: theme.paper, "stroke-width": 6 });
+  return [halo, ...marks, marker(scene.palette[scene.colour[focus.row]], ...from, radius + 1), svg("circle", { "data-selected": focus.row, ...ring })];
 }
 
 /**

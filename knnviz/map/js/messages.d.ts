@@ -57,6 +57,8 @@ export interface Scene {
   /** Whether the table of neighbours needs more room than a few numbers do. */
   wide?: boolean;
   looks?: Looks;
+  /** Set in a handout, which has details for the drawn rows alone. */
+  holdsOnlyDrawn?: boolean;
   /** The columns in the menus of `looks`. A handout has none. */
   offered?: { colour: string[]; same: string[] } | null;
   /** The rows that have a marker. */

@@ -16,12 +16,19 @@ const SHOWN_BEYOND_K = 10;
 const MOST_NAMED = 12;
 const MOST_NUMBERED = 40;
 const EDGE = 26;
+// In a smaller frame, markers shrink.
+const ROOMY = 440;
 const MOVE_MILLISECONDS = 320;
 
-/** A length for the rings' spacing that is 1, 2 or 5 times a power of ten. @param {number} outer */
-function ringStep(outer) {
-  const power = 10 ** Math.floor(Math.log10(outer / 3));
-  return power * present([5, 2, 1].find((times) => times * power <= outer / 3 + power / 1e6));
+/**
+ * The rings' spacing: 1, 2 or 5 times a power of ten, with room for their numbers.
+ * @param {number} outer
+ * @param {number} scale
+ */
+function ringStep(outer, scale) {
+  const least = Math.max(outer / 6, 36 / scale);
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((times) => times * power >= least) ?? 10);
 }
 
 /** @param {string} name */
@@ -112,7 +119,7 @@ export class Neighborhood {
     const scale = Math.max(Math.min(...centre) - EDGE, 10) / outer;
     const eased = 1 - (1 - Math.min((performance.now() - this.started) / MOVE_MILLISECONDS, 1)) ** 3;
     const places = this.place(detail, count, centre, scale, eased);
-    map.showLegend(this.pixels.keys());
+    map.colours.listOnly(this.pixels.keys());
     const own = present(this.pixels.get(present(detail.row)));
     const radius = detail.distances[last - 1] * scale;
     const sizeOf = this.sizes(detail, end);
@@ -173,7 +180,8 @@ export class Neighborhood {
    */
   sizes(detail, end) {
     const [own, voting, other] = detail.pictures ? [28, end > 20 ? 14 : 18, 12] : [9, end > 20 ? 6.5 : 8, 5.5];
-    return (/** @type {number} */ rank) => (rank < 0 ? own : rank < end ? voting : other);
+    const shrunk = Math.min(1, (Math.min(...this.size) / ROOMY) ** (detail.pictures ? 1 : 0.5));
+    return (/** @type {number} */ rank) => shrunk * (rank < 0 ? own : rank < end ? voting : other);
   }
 
   /**
@@ -187,7 +195,7 @@ export class Neighborhood {
    */
   symbol(detail, row, [x, y], size, votes, about) {
     const { theme } = this.map;
-    const look = this.map.lookOf(row);
+    const look = this.map.colours.lookOf(row);
     const dashes = "data-shared" in about;
     if (!detail.pictures) {
       const edge = { stroke: votes ? theme.ink : theme.paper, "stroke-width": 1.4 / size, ...(dashes && { "stroke-dasharray": 2.2 / size }) };
@@ -278,7 +286,7 @@ export class Neighborhood {
  * @param {number} radius of the circle through the k-th, which no number may sit on
  */
 function rings(theme, [cx, cy], outer, scale, radius) {
-  const step = ringStep(outer);
+  const step = ringStep(outer, scale);
   return Array.from({ length: Math.floor((outer + EDGE / 2 / scale) / step) }, (_, i) => (i + 1) * step).flatMap((distance) => {
     const r = distance * scale;
     const ring = svg("circle", { cx, cy, r, fill: "none", stroke: theme.ink, "stroke-opacity": 0.13 });

@@ -64,8 +64,8 @@ export class Panel {
     say(part.name, part.name.title);
     part.verdict.classList.remove("kv-problem");
     part.verdict.textContent = detail.verdicts[at];
-    const short = k > detail.rows.length ? `It has only ${detail.rows.length} other rows.` : "";
-    part.details.textContent = [short, detail.details[at]].filter(Boolean).join(" ");
+    const short = k > detail.rows.length ? `It has only ${detail.rows.length} ${detail.rows.length === 1 ? "neighbour" : "neighbours"}.` : "";
+    part.details.textContent = [detail.details[at], short].filter(Boolean).join(" ");
     part.bars.replaceChildren(...this.bars(detail, at));
     const { sure, end } = voters(detail, k);
     const shared = detail.sharedVotes[at];
@@ -74,7 +74,7 @@ export class Panel {
       end,
       key: shared,
       vote: scene.target === null ? null : (/** @type {number} */ rank) => (rank < sure ? detail.fullVotes[rank] : shared),
-      swatch: (/** @type {number} */ row) => swatch(scene.styles[scene.style[row]]),
+      swatch: (/** @type {number} */ row) => (scene.looks?.mistakes ? "" : swatch(scene.palette[scene.colour[row]])),
       differences: detail.differences?.[at].map((share) => (share < 0 ? "" : percent(share))),
     };
     this.table.show(detail, voting, ink);

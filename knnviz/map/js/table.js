@@ -19,6 +19,7 @@ import { pictureElement } from "./pictures.js";
 // Cells are built as they scroll into view, so that a large k and many columns still fit in a frame.
 const NEIGHBORS_A_STEP = 12;
 const LINES_A_STEP = 20;
+const LONG_NAME = 12;
 
 /** @param {number} distance */
 export function distanceText(distance) {
@@ -107,7 +108,7 @@ export class NeighborTable {
     const vote = listing.prose.length ? unlessEqual(voting, ranks) : voting.vote;
     const titles = [...(listing.pictures ? ["Picture"] : []), "Distance", ...(vote ? ["Vote"] : [])];
     /** @type {(title: string, column: number) => HTMLElement} */
-    const heading = (title, column) => html("th", { title, class: listing.prose.includes(column) ? "kv-prose" : "" }, html("span", {}, title));
+    const heading = (title, column) => html("th", { title, class: kindOf(listing, column) }, html("span", {}, title));
     this.head.replaceChildren(html("td"), ...titles.map((title) => html("th", { class: "kv-narrow" }, title)), ...listing.columns.map(heading));
     /** @param {number} rank */
     const rest = (rank) => [
@@ -133,7 +134,7 @@ export class NeighborTable {
     const names = ranks.map((rank) => html("th", { scope: "col", ...attributesOf(listing, voting, rank) }, ...nameOf(listing, voting, rank)));
     this.head.replaceChildren(html("td"), html("th", { scope: "col", class: "kv-own" }, listing.name), ...names);
     /** @type {(title: string, own: HTMLElement, of: (rank: number) => HTMLElement) => HTMLElement} */
-    const line = (title, own, of) => html("tr", {}, html("th", { scope: "row" }, ...breakable(title)), own, ...ranks.map(of));
+    const line = (title, own, of) => html("tr", {}, html("th", { scope: "row", title }, html("span", {}, ...breakable(title))), own, ...ranks.map(of));
     const blank = () => html("td", { class: "kv-own" });
     const lines = [line("Distance", blank(), (rank) => html("td", {}, distanceText(listing.distances[rank])))];
     if (vote) lines.push(line("Vote", blank(), (rank) => html("td", {}, vote(rank))));
@@ -164,6 +165,12 @@ export class NeighborTable {
 /** @type {(voting: Voting, ranks: number[]) => Voting["vote"]} */
 const unlessEqual = ({ vote }, ranks) => (vote && ranks.some((rank) => vote(rank) !== vote(0)) ? vote : null);
 
+/**
+ * Long text takes the spare width, so a long name beside it needs some of its own.
+ * @type {(listing: Listing, column: number) => string}
+ */
+const kindOf = ({ prose, own }, column) => (prose.includes(column) ? "kv-prose" : prose.length && own[column].length > LONG_NAME ? "kv-long" : "");
+
 /** Text that may wrap after an underscore too. @param {string} text */
 const breakable = (text) => (text.includes("_") ? text.split(/(?<=_)/).flatMap((word) => [word, html("wbr")]) : [text]);
 
@@ -173,7 +180,7 @@ const breakable = (text) => (text.includes("_") ? text.split(/(?<=_)/).flatMap((
  * @param {number} column
  */
 function cell(listing, rank, column) {
-  const kind = listing.prose.includes(column) ? "kv-prose" : "";
+  const kind = kindOf(listing, column);
   if (rank < 0) return html("td", { class: `kv-own ${kind}` }, ...breakable(listing.own[column]));
   const shade = listing.shades[rank][column];
   const text = listing.cells[rank][column];

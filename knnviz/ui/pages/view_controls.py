@@ -43,12 +43,16 @@ def _view(scene: Scene) -> None:
     views = dict(_VIEWS)
     if len(scene.usable) == len(scene.measures) <= 2:
         del views["pca"]
-    if len(scene.plottable) < 2 and not scene.axes:
+    if len(scene.usable) == len(scene.measures) == 1:
+        views["axes"] = "The column"
+    elif len(scene.plottable) < 2 and len(scene.measures) < 2:
         del views["axes"]
 
     def change(view: str) -> None:
-        state.edit(lambda workspace: workspace.with_view(view, scene.axes))
-        if view == "axes" and not (now := state.scene()).axes:  # No pair of numeric features suits.
+        state.edit(lambda workspace: workspace.with_view(view))
+        if (
+            view == "axes" and not (now := state.scene()).axes and len(now.plottable) > 1
+        ):  # No pair of numeric features suits.
             _set_axes(
                 now,
                 *[name for name in dict.fromkeys((*now.usable, *now.plottable)) if name in now.plottable][:2],

@@ -82,8 +82,8 @@ def _in_cell(scene: Scene, held_out: Predictions) -> tuple[np.ndarray, str]:
 
 
 def _rows(scene: Scene, held_out: Predictions, listed: np.ndarray) -> None:
-    data, outcome = scene.data, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
-    rows = data.table.iloc[outcome.index].drop(columns=data.target)
+    data, outcome = scene.edited, held_out.to_frame(every_class=False).iloc[listed][["actual", "predicted"]]
+    rows = data.table.iloc[outcome.index].drop(columns=[data.target, *data.vectors])
     table = side_by_side(outcome.set_axis(rows.index), rows)
     picked = dataframe.show_rows(
         table,

@@ -27,6 +27,8 @@ def render(scene: Scene, curve: ErrorCurve, k: int) -> None:
 
 
 def _typed_row(scene: Scene, k: int) -> None:
+    if scene.edited.vectors:
+        return words.note("A vector is too long to type. Upload a file of new rows with their vectors.")
     words.small(
         "The row starts at typical values. Double-click a cell to change it; an empty cell is missing."
     )

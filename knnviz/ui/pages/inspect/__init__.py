@@ -45,7 +45,10 @@ def render() -> None:
 
 def _basis(inspection: Inspection) -> str:
     scene, rows = inspection.scene, counted(len(inspection.report.features), "row")
-    distance, columns = scene.settings.model.distance, counted(len(scene.columns), "column")
+    distance, columns = (
+        scene.settings.model.distance,
+        counted(len(scene.columns), "number" if scene.edited.vectors else "column"),
+    )
     measure = f"{OPTIONS['metric'][distance.metric]} distance on {columns}, {_SCALINGS[distance.scaling]}"
     if inspection.sample_size:
         basis = f"A random {rows} of {inspection.row_count:,} were inspected, by {measure}."

@@ -67,7 +67,13 @@ def render(
 ) -> None:
     """`found` is the report's table of this kind as it is to be read, and `more` adds buttons."""
     pick = _pick(widget_key(inspection, kind))
-    listed = inspection.scene.data.table.loc[list(pick.lasso)] if pick.lasso else found
+    listed = (
+        inspection.scene.edited.table.drop(columns=list(inspection.scene.edited.vectors)).loc[
+            list(pick.lasso)
+        ]
+        if pick.lasso
+        else found
+    )
     chosen = pick.rows or tuple(listed.index[:1].tolist())
     position = int(inspection.report.row_labels.get_loc(chosen[-1])) if chosen else None
     near = pd.Series([], np.arange(0), float) if position is None else inspection.report.nearest(position)
