@@ -33,12 +33,8 @@ def _neighborhood(page: Page, address: str) -> list[list[float]]:
     shown, hovers, clicks = Explore(page).settled(), [], []
     page.wait_for_timeout(1000)
 
-    def pixel(rank: int) -> tuple[float, float]:
-        box = shown.settled().part("marks").locator(f'[data-rank="{rank}"]').bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
     for turn in range(REPEATS):
-        at, name = pixel(turn % 5), shown.part("name").inner_text()
+        at, name = shown.pixel_of_rank(turn % 5), shown.part("name").inner_text()
         page.mouse.move(0, 0)
         hovers.append(
             lap(page, "pointermove", "document.querySelector('.kv-pointed')", partial(page.mouse.move, *at))

@@ -155,6 +155,14 @@ class Explore:
             .evaluate_all("(marks) => marks.map((mark) => +mark.dataset.row)")
         )
 
+    def pixel_of_rank(self, rank):
+        """In a neighbourhood. In one step, as a redraw replaces the marker."""
+        script = (
+            "(marks, rank) => marks.querySelector(`[data-rank='${rank}']`).getBoundingClientRect().toJSON()"
+        )
+        box = self.settled().part("marks").evaluate(script, rank)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
     def query(self):
         return [float(self.part(axis).input_value()) for axis in "xy"]
 

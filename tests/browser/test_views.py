@@ -37,8 +37,8 @@ def test_the_neighborhood_s_radii_are_the_engine_s_distances(explore, metric):
             near.distances[row] / near.distances[row, k - 1], rel=1e-4
         )
         # A row outside the circle is clicked, and becomes the centre.
-        box, row = shown.part("marks").locator('[data-rank="10"]').bounding_box(), near.indices[row, 10]
-        shown.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        row = near.indices[row, 10]
+        shown.page.mouse.click(*shown.pixel_of_rank(10))
         expect(shown.part("name")).to_contain_text(f"Row {row},")
         shown.page.keyboard.press("ArrowRight")
     expect(shown.page).to_have_url(re.compile(f"row={row}.*view=neighborhood"))
@@ -60,8 +60,10 @@ def test_digits_open_on_pictures_and_move_to_a_layout_that_a_handout_keeps(explo
     )
     offline = Explore(visit("/map.html", at=tmp_path.as_uri(), offline=True)).settled()
     assert offline.highlighted() == near
-    box = offline.part("marks").locator("[data-selected]").bounding_box()
-    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    ring = offline.part("marks").evaluate(
+        "(marks) => marks.querySelector('[data-selected]').getBoundingClientRect().toJSON()"
+    )
+    centre = ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2
     assert offline.pixel(*kv.layout(DIGITS.X)[5]) == pytest.approx(centre, abs=1)
 
 

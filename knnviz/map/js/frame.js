@@ -55,12 +55,11 @@ function drawSelection(map) {
   const answer = details.current;
   const detail = unlessFailed(answer);
   const onRow = focus.row !== undefined;
+  part.tip.hidden = true;
   if (map.isNeighborhood) {
     if (answer && !detail) map.neighborhood.detail = null;
     map.neighborhood.adopt(detail);
-    part.marks.replaceChildren(...map.neighborhood.draw());
-    if (map.neighborhood.isMoving || part.root.dataset.moving === "true") map.redraw();
-    part.root.dataset.moving = `${map.neighborhood.isMoving}`;
+    map.neighborhood.draw();
   } else {
     const list = detail ?? (onRow && map.hasLinks ? map.links.of(focus.row) : undefined);
     const marks = selectionMarks(view, theme, focus, list, detail, k);

@@ -109,7 +109,7 @@ export class NeighborMap {
   }
 
   get isMoving() {
-    return this.isNeighborhood ? this.neighborhood.isMoving : Boolean(this.scene.awaitsLayout);
+    return this.isNeighborhood ? !this.neighborhood.drawnFrom.length : Boolean(this.scene.awaitsLayout);
   }
 
   close() {
@@ -202,7 +202,7 @@ export class NeighborMap {
     this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
     this.details.clear();
-    this.neighborhood.detail = null;
+    Object.assign(this.neighborhood, { detail: null, drawnFrom: [] });
     for (const control of sceneControls(part)) control.inert = false;
     part.slider.max = `${scene.maxK}`;
     part.k.max = `${scene.maxK}`;
@@ -351,7 +351,7 @@ export class NeighborMap {
   }
 
   reset() {
-    if (this.isNeighborhood) this.neighborhood.zoom(0);
+    if (this.isNeighborhood) this.neighborhood.magnify(1);
     else this.moveView(() => view.reset());
   }
 

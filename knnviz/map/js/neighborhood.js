@@ -1,6 +1,6 @@
 /** One row at the centre, and its nearest at their true distances. Python gives both the distances and the angles. */
 
-import { marker, svg } from "./dom.js";
+import { marker, say, svg } from "./dom.js";
 import { lettering, voters } from "./marks.js";
 import { paintPicture } from "./pictures.js";
 import { sized } from "./points.js";
@@ -16,6 +16,9 @@ const SHOWN_BEYOND_K = 10;
 const MOST_NAMED = 12;
 const MOST_NUMBERED = 40;
 const EDGE = 26;
+// The circle through the k-th, or through the first few, has at least this share of the frame's radius.
+const LEAST_CIRCLE = 0.4;
+const FEW = 5;
 // In a smaller frame, markers shrink.
 const ROOMY = 440;
 const MOVE_MILLISECONDS = 320;
@@ -43,6 +46,8 @@ export class Neighborhood {
   from = new Map();
   started = -Infinity;
   magnification = 1;
+  /** What the marks on screen were drawn from, or nothing while they move. @type {unknown[]} */
+  drawnFrom = [];
 
   /** @param {NeighborMap} map */
   constructor(map) {
@@ -57,16 +62,31 @@ export class Neighborhood {
 
   /** @param {number} factor */
   zoom(factor) {
-    this.magnification = Math.min(Math.max(this.magnification * factor, 1), 1e6);
+    this.magnify(this.magnification * factor);
+  }
+
+  /** @param {number} times the usual scale, which is held to no less than shows every listed row */
+  magnify(times) {
+    const least = this.detail ? this.usualRadius(this.detail) / (this.detail.distances.at(-1) || 1) : 1;
+    this.magnification = Math.min(Math.max(times, Math.min(least, 1)), 1e6);
     this.map.redraw();
   }
 
   zoomToNeighbors() {
     if (!this.detail) return;
-    const { distances } = this.detail;
-    const { last, end } = voters(this.detail, this.map.k);
-    this.magnification = 1;
-    this.zoom((0.8 * distances[this.shown(this.detail, end) - 1]) / distances[last - 1] || 1);
+    const { last } = voters(this.detail, this.map.k);
+    this.magnify((0.8 * this.usualRadius(this.detail)) / (this.detail.distances[last - 1] || Infinity) || 1);
+  }
+
+  /**
+   * The distance at the frame's edge: that of the furthest row on show, unless the voters would then huddle.
+   * @param {Detail} detail
+   */
+  usualRadius(detail) {
+    const { last, end } = voters(detail, this.map.k);
+    const furthest = detail.distances[this.shown(detail, end) - 1] || 1;
+    const voting = detail.distances[Math.min(Math.max(last, FEW), detail.rows.length) - 1];
+    return Math.min(furthest, voting / LEAST_CIRCLE || Infinity);
   }
 
   /** @type {(detail: Detail, voting: number) => number} */
@@ -105,17 +125,41 @@ export class Neighborhood {
     return performance.now() - this.started < MOVE_MILLISECONDS;
   }
 
-  /** Paint the pictures, if rows have any, and return the other marks. @returns {SVGElement[]} */
+  /** A hover changes only the tip, which has a layer of its own. */
   draw() {
+    const { part, scene, theme, k } = this.map;
+    const from = [this.detail, k, theme, scene.colour, this.magnification, ...this.size];
+    const isMoving = this.isMoving;
+    if (from.some((input, i) => input !== this.drawnFrom[i])) part.marks.replaceChildren(...this.marks());
+    this.drawnFrom = isMoving ? [] : from;
+    if (isMoving) this.map.redraw();
+    this.showTip();
+  }
+
+  showTip() {
+    const { part, hovered } = this.map;
+    const rank = this.detail?.rows.indexOf(hovered ?? -1) ?? -1;
+    const place = this.pixels.get(hovered ?? -1);
+    part.tip.hidden = rank < 0 || !place;
+    if (!this.detail || !place || rank < 0) return;
+    say(part.tip, `${rank + 1}. ${shortened(this.detail.names[rank])}, at ${distanceText(this.detail.distances[rank])}`);
+    // It leans towards the middle, so that it stays inside the frame.
+    const above = place[1] > 50 ? "calc(-100% - 16px)" : "16px";
+    part.tip.style.transform = `translate(${place[0]}px, ${place[1]}px) translate(${(-100 * place[0]) / this.size[0]}%, ${above})`;
+  }
+
+  /** Paint the pictures, if rows have any, and return the other marks. @returns {SVGElement[]} */
+  marks() {
     const { detail, size, map } = this;
-    const { theme, k, hovered } = map;
+    const { theme, k } = map;
     map.part.dots.hidden = !detail?.pictures;
     if (!detail) return [];
     const { sure, end, last } = voters(detail, k);
-    const count = this.shown(detail, end);
     /** @type {Pair} */
     const centre = [size[0] / 2, size[1] / 2];
-    const outer = (detail.distances[count - 1] || 1) / this.magnification;
+    const outer = this.usualRadius(detail) / this.magnification;
+    const inside = detail.distances.filter((distance) => distance <= 1.04 * outer).length;
+    const count = Math.max(end, this.magnification < 1 ? inside : Math.min(inside, this.shown(detail, end)));
     const scale = Math.max(Math.min(...centre) - EDGE, 10) / outer;
     const eased = 1 - (1 - Math.min((performance.now() - this.started) / MOVE_MILLISECONDS, 1)) ** 3;
     const places = this.place(detail, count, centre, scale, eased);
@@ -136,7 +180,7 @@ export class Neighborhood {
     // The furthest first, so that the nearest lie on top.
     for (let rank = count - 1; rank >= 0; rank--) {
       const row = detail.rows[rank];
-      const opacity = (rank < end || row === hovered ? 1 : 0.7) * (this.from.has(row) ? 1 : eased);
+      const opacity = (rank < end ? 1 : 0.7) * (this.from.has(row) ? 1 : eased);
       const about = { opacity, "data-rank": rank, ...(rank < end && { "data-row": row }), ...(rank >= sure && rank < end && { "data-shared": "" }) };
       marks.push(this.symbol(detail, row, places[rank], sizeOf(rank), rank < end, about));
     }
@@ -230,7 +274,7 @@ export class Neighborhood {
    * @param {(rank: number) => number} sizeOf
    */
   labels(detail, places, centre, sizeOf) {
-    const { theme, k, hovered } = this.map;
+    const { theme, k } = this.map;
     const { sure, end, last } = voters(detail, k);
     /** Left, top, right and bottom of all that is in the way. */
     const taken = [centre, ...places].map(([x, y], i) => [x - sizeOf(i - 1), y - sizeOf(i - 1), x + sizeOf(i - 1), y + sizeOf(i - 1)]);
@@ -263,15 +307,10 @@ export class Neighborhood {
     const downFirst = [2, 6, 0, 4, 1, 3, 5, 7].map((eighth) => (eighth * Math.PI) / 4);
     write(shortened(detail.name), centre, sizeOf(-1) + 8, downFirst, { ...bold, "font-size": 14 }, true);
     if (equal) write(`and ${equal}${equal === detail.rows.length ? " or more" : ""} at distance 0`, centre, sizeOf(-1) + 25, downFirst, {}, true);
-    const pointed = detail.rows.indexOf(hovered ?? -1);
-    if (places[pointed]) {
-      const text = `${pointed + 1}. ${shortened(detail.names[pointed])}, at ${distanceText(detail.distances[pointed])}`;
-      write(text, places[pointed], sizeOf(pointed) + 4, turnsAt(places[pointed]), bold, true);
-    }
     for (let rank = equal; rank < Math.min(end, MOST_NUMBERED); rank++) {
       const number = rank < sure ? `${rank + 1}` : `${sure + 1}=`;
       const texts = end <= MOST_NAMED ? [`${rank < sure ? `${number}.` : number} ${shortened(detail.names[rank])}`, number] : [number];
-      if (rank !== pointed) texts.some((text) => write(text, places[rank], sizeOf(rank) + 4, turnsAt(places[rank]), bold));
+      texts.some((text) => write(text, places[rank], sizeOf(rank) + 4, turnsAt(places[rank]), bold));
     }
     return labels;
   }

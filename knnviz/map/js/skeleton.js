@@ -25,7 +25,7 @@ const MARKUP = `
     <div data-part="plot" class="kv-layer" aria-hidden="true"></div>
     <div data-part="surface" class="kv-layer kv-surface" tabindex="0" role="application"
       aria-label="Map. Left and right arrows change k, up and down select a row, Escape returns to the query.">
-      <canvas data-part="dots"></canvas><svg data-part="marks" aria-hidden="true"></svg>
+      <canvas data-part="dots"></canvas><svg data-part="marks" aria-hidden="true"></svg><span data-part="tip" class="kv-tip" hidden></span>
     </div>
   </div>
   <div class="kv-foot"><p data-part="notes"></p><span data-part="downloads" class="kv-downloads"></span></div>
@@ -89,6 +89,7 @@ export function build(parent) {
     surface: part("surface", HTMLElement),
     dots: part("dots", HTMLCanvasElement),
     marks: part("marks", SVGSVGElement),
+    tip: part("tip", HTMLElement),
     notes: part("notes", HTMLElement),
     downloads: part("downloads", HTMLElement),
     name: part("name", HTMLElement),
