@@ -53,6 +53,8 @@ def _as_other_format(frame: pd.DataFrame, chance: random.Random) -> bytes:
         lambda: frame.to_stata(saved, write_index=False, version=118),
         lambda: frame.to_json(saved, orient="records", lines=chance.random() < 0.5),
         lambda: frame.to_csv(saved, index=False, compression=chance.choice(_COMPRESSIONS)),
+        lambda: np.save(saved, np.tile(frame[["count", "part"]].to_numpy(), chance.choice([1, 12]))),
+        lambda: frame.assign(size=[[i / 7] * 16 for i in frame["count"]]).to_csv(saved, index=False),
         lambda: saved.write(_arff.dumps(_as_relation(frame)).encode()),
     ]
     chance.choice(writers)()
@@ -123,7 +125,7 @@ def prediction(chance: random.Random) -> None:
 KINDS: dict[str, tuple[Callable[[random.Random], None], int]] = {
     "Tables saved as text in many ways, which must come back exactly": (saved_table, 3000),
     "Those files, damaged": (damaged_text, 10_000),
-    "Damaged workbooks, and Parquet, Stata, JSON, ARFF and compressed files": (damaged_other, 6000),
+    "Damaged workbooks, and Parquet, Stata, JSON, ARFF, NumPy and compressed files": (damaged_other, 6000),
     "Scraps of separators, quotes and numbers": (scraps, 10_000),
     "Predictions on tied and extreme rows, against plain NumPy": (prediction, 3000),
 }

@@ -79,6 +79,8 @@ def _functions(frame: pd.DataFrame) -> dict[str, Callable[[], object]]:
         "`error_curve`": lambda: kv.error_curve(model, X, y),
         "Its `predictions`": curve.predictions,
         "`inspect`": lambda: kv.inspect(X, y).summary,
+        "`profile`": data.profile,
+        "`layout`": lambda: kv.layout(X, scaling="standard"),
         "`plot` the data": lambda: kv.plot(data),
         "`plot` the neighbours": lambda: kv.plot(near),
         "`plot` the curve": lambda: kv.plot(copy(curve)),  # A curve keeps its training error once read.
@@ -93,7 +95,6 @@ def _pages(page: Page, url: str, path: Path) -> Iterator[tuple[str, float]]:
     page.locator("input[type=file]").set_input_files(path)
     page.wait_for_selector("[data-answered=true] [data-part=legend] [title=yes]")
     yield "Upload, to the map", time.perf_counter() - start
-    page.wait_for_selector("[data-linked=true]")
     for role, name in STOPS:
         page.wait_for_timeout(500)
         page.evaluate(_WATCH)

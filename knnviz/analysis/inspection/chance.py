@@ -20,6 +20,7 @@ FALSE_DISCOVERIES = 0.2
 SIGNIFICANCE, SIGNIFICANCE_IF_NAMED = 0.05, 0.002
 # Near duplicates are so close that chance would give such a pair in about one table of a hundred.
 CHANCE_PAIRS = 0.01
+# A row that expects more matches than this is not called a copy for the sake of others that are.
 _LIKELY = 0.002
 _SAMPLE = 2000
 _WIDEST_COMPARED = 200
@@ -45,9 +46,8 @@ class Agreement:
     @cached_property
     def _columns(self) -> list["_Column"]:
         """The features. A column that follows from another adds no evidence, and is left out."""
-        numbers = np.nan_to_num(
-            self.features.numbers[self._rows], nan=np.inf
-        )  # Two missing values are equal.
+        # So that two missing values are equal.
+        numbers = np.nan_to_num(self.features.numbers[self._rows], nan=np.inf)
         codes = self.features.codes[self._rows]
         columns = [*numbers.T.copy(), *codes.T.copy()]
         follows = np.zeros(len(columns), bool)
@@ -78,7 +78,7 @@ class Agreement:
             by_chance = np.maximum(self._chance_pairs(limits, of_sample), np.cumsum(limits))
             found = np.arange(1, len(limits) + 1)
             is_fair = (by_chance <= FALSE_DISCOVERIES * found) & (pdtrc(found - 1, by_chance) <= significance)
-            is_fair &= limits <= _LIKELY  # No likely match rides along with the unlikely ones.
+            is_fair &= limits <= _LIKELY
             are_copies[chosen] = expected <= limits[is_fair].max(initial=-1)
         # Where nearly all are copies, the rest are too.
         return are_copies | (are_copies.mean() >= 0.95)
@@ -143,9 +143,8 @@ class _Column:
         line, is_category = at // max(neighbors.shape[1], 1), self.values.dtype.kind == "i"
         with np.errstate(invalid="ignore", over="ignore"):
             tolerance = np.where(own == partner, 0, np.inf if is_category else np.abs(own - partner))
-            alike = np.searchsorted(self.sample, own + tolerance, "right") - np.searchsorted(
-                self.sample, own - tolerance
-            )
+            below = np.searchsorted(self.sample, own - tolerance)
+            alike = np.searchsorted(self.sample, own + tolerance, "right") - below
             chances = ((alike - 1 - (tolerance > 0)) / len(self.sample))[line]
             apart = np.abs(theirs.ravel()[at] - own[line])
             least = np.full(len(at), 0.5 / len(self.sample))
@@ -166,13 +165,9 @@ def _following(table: np.ndarray) -> np.ndarray:
         if not follows[column] and repeats[column] >= max(30, 0.3 * len(table)):
             # Rows that share this column's value, from opposite ends of the sample, so that they share little else.
             order = np.argsort(table[:, column], kind="stable")
-            values = ordered[:, column]
-            opposite = (
-                np.searchsorted(values, values)
-                + np.searchsorted(values, values, "right")
-                - 1
-                - np.arange(len(order))
-            )
+            starts = np.searchsorted(ordered[:, column], ordered[:, column])
+            ends = np.searchsorted(ordered[:, column], ordered[:, column], "right")
+            opposite = starts + ends - 1 - np.arange(len(order))
             pairs = np.flatnonzero(opposite > np.arange(len(order)))[:: 1 + len(order) // 500]
             if len(pairs):
                 agrees = (table[order[pairs]] == table[order[opposite[pairs]]]).mean(axis=0) >= 0.98

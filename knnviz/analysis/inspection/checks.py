@@ -84,7 +84,7 @@ def inspect(
     labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(features))
     target = None if y is None else encode_target(y, task or _guess_task(y, len(features)), len(features))
     name = getattr(y, "name", None)
-    columns = Columns(features, target, "y" if name is None else name, data.vectors if data else {})
+    columns = Columns(features, target, "target" if name is None else name, data.vectors if data else {})
     report = examine(columns, Distance(metric, p, scaling), labels, data)
     if target is not None and target.is_regression and task is None and _could_number_classes(columns):
         report.notes.append(

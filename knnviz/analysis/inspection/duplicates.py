@@ -48,9 +48,8 @@ def find_duplicates(
     equal = _groups_of(cells, *(column for _, column in ignored.iloc[at].items()))
     groups = _copy_groups(agreement, at, near, equal, identifiers.iloc[at])
     by_chance = np.bincount(groups)[groups] == 1
-    if (
-        identifiers.columns.empty
-    ):  # Nothing shows that equal rows are different things, so they are still listed.
+    # Without identifiers, nothing shows that equal rows are different things, so they are still listed.
+    if identifiers.columns.empty:
         groups = np.where(by_chance, len(at) + equal, groups)
     is_listed = np.bincount(groups)[groups] > 1
     at, cells, by_chance, groups = at[is_listed], cells[is_listed], by_chance[is_listed], groups[is_listed]
@@ -90,12 +89,10 @@ def _copy_groups(
         is_joined[several] |= agreement.are_copies(points[several], share_target[several], significance)
     own = np.arange(len(at))
     links = [np.stack([own, firsts[places]])[:, is_joined[places]], firsts[np.searchsorted(points, near)]]
-    for (
-        _,
-        column,
-    ) in identifiers.items():  # Equal rows with one identifier are copies, however likely by chance.
-        same = np.unique(_groups_of(cells, column), return_index=True, return_inverse=True)
-        links.append(np.stack([own, same[1][same[2]]])[:, column.notna()])
+    # Equal rows with one identifier are copies, however likely by chance.
+    for _, column in identifiers.items():
+        _, first_rows, group = np.unique(_groups_of(cells, column), return_index=True, return_inverse=True)
+        links.append(np.stack([own, first_rows[group]])[:, column.notna()])
     ends = np.hstack(links)
     joins = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(at),) * 2)
     return connected_components(joins, directed=False)[1]

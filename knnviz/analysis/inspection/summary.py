@@ -71,6 +71,8 @@ def _of_kind(report: "Report", kind: str) -> pd.DataFrame:
 
 def _column(report: "Report", name: Any) -> str:
     is_target = report.target is not None and name == report.target_name
+    if is_target and name == "target":
+        return "The target"
     return f"{'The target' if is_target else 'Column'} {quoted(name)}"
 
 
@@ -129,9 +131,8 @@ def _missing(report: "Report") -> Iterator[Statement]:
             f"{counted(len(rows), 'row')}. They are {'commonest ' if len(table) > 3 else ''}in {emptiest}."
         )
     schema = report.features.schema
-    if table["score"].iloc[0] >= MOSTLY_MISSING and table.index[0] in [
-        schema.names[i] for i in schema.levels
-    ]:
+    is_category = table.index[0] in [schema.names[position] for position in schema.levels]
+    if is_category and table["score"].iloc[0] >= MOSTLY_MISSING:
         text += ' In a category, that may just mean "none".'
     if mostly_empty := int(((rows["score"] >= MOSTLY_MISSING) & (rows["count"] > 1)).sum()):
         text += f" {_rows(mostly_empty, 'lacks half of its', 'lack half of their')} values or more."

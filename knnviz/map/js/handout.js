@@ -32,7 +32,7 @@ async function answer(name) {
 }
 
 const map = new NeighborMap(present(document.querySelector("main")));
-for (const control of [map.part.find, map.part.among]) control.hidden = true;
+for (const control of [map.part.find, map.part.csv]) control.hidden = true;
 const show = () => map.show({ token: "handout", state: map.token ? map.state : state }, /** @type {Ask} */ (ask));
 matchMedia("(prefers-color-scheme: dark)").onchange = show;
 show();

@@ -45,12 +45,10 @@ const MARKUP = `
   </div>
   <p data-part="verdict" class="kv-verdict" aria-live="polite"></p>
   <div data-part="bars" class="kv-bars"></div>
-  <p data-part="details" class="kv-details"></p>
+  <div class="kv-about"><p data-part="details" class="kv-details"></p>
+    <span class="kv-downloads"><button data-part="csv" aria-label="Download the neighbours as CSV" title="Download the neighbours, each with its whole row.">CSV</button></span></div>
   <div data-part="rows" class="kv-rows" tabindex="0" role="region" aria-label="The neighbours"></div>
-  <div data-part="among" class="kv-bar kv-among">
-    <select data-part="same" aria-label="Where neighbours come from" title="Take neighbours only from rows that share a value with the selected one." hidden></select>
-    <span class="kv-downloads"><button data-part="csv" aria-label="Download the neighbours as CSV" title="Download the neighbours, each with its whole row.">CSV</button></span>
-  </div>
+  <select data-part="same" aria-label="Where neighbours come from" title="Take neighbours only from rows that share a value with the selected one." hidden></select>
   <div class="kv-bar"><p data-part="reading" class="kv-reading"></p><span data-part="curveDownloads" class="kv-downloads"></span></div>
   <div data-part="curve" class="kv-curve" title="Click or drag to set k.">
     <div data-part="curvePlot" class="kv-layer" aria-hidden="true"></div><div data-part="cursor" class="kv-cursor"></div>
@@ -103,7 +101,6 @@ export function build(parent) {
     rows: part("rows", HTMLElement),
     matches: part("matches", HTMLElement),
     colour: part("colour", HTMLSelectElement),
-    among: part("among", HTMLElement),
     same: part("same", HTMLSelectElement),
     csv: part("csv", HTMLButtonElement),
     reading: part("reading", HTMLElement),
@@ -119,7 +116,7 @@ export function build(parent) {
  * @param {Parts} part
  */
 export function sceneControls(part) {
-  return [part.k, part.slider, part.near, part.reset, part.place, part.find, part.among, part.curve, part.downloads, part.curveDownloads];
+  return [part.k, part.slider, part.near, part.reset, part.place, part.find, part.csv, part.curve, part.downloads, part.curveDownloads];
 }
 
 /**
