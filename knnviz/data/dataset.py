@@ -196,3 +196,8 @@ def from_parts(name: str, X: pd.DataFrame, y: pd.Series | None = None, task: Tas
     if y is None:
         return Dataset(name, X, roles)
     return Dataset(name, pd.concat([X, y], axis=1), roles | {str(y.name): "target"}, task)
+
+
+def with_distinct_labels(data: Dataset) -> Dataset:
+    """Numbered by position if its index repeats, as after `pd.concat`, so that each row can be named."""
+    return data if data.table.index.is_unique else replace(data, table=data.table.reset_index(drop=True))

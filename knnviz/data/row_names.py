@@ -19,13 +19,18 @@ class RowNames:
     identifiers: pd.Series | None = None  # indexed by the rows' numbers
 
     def of(self, numbers: Iterable[Any]) -> list[str]:
-        numbers = list(numbers)
+        numbers = numbers.tolist() if isinstance(numbers, np.ndarray | pd.Index) else list(numbers)
         if self.identifiers is None:
             return [f"Row {number}" for number in numbers]
         positions = self.identifiers.index.get_indexer(numbers)
-        identifiers = np.array(self.identifiers.array.take(positions), object)
-        identifiers[positions < 0] = None
-        return list(map(self._name, numbers, identifiers, self._is_shared[positions]))
+        identifiers, prefix = self.identifiers.array.take(positions), self.prefix
+        texts = map(exact_text, np.asarray(identifiers, object).tolist())
+        names = [prefix + text if text.isdecimal() else text for text in texts]
+        for i in np.flatnonzero(self._is_shared[positions]):
+            names[i] += f" (row {numbers[i]})"
+        for i in np.flatnonzero((positions < 0) | pd.isna(identifiers)):
+            names[i] = f"Row {numbers[i]}"
+        return names
 
     def one(self, number: Any) -> str:
         return self.of([number])[0]
@@ -45,10 +50,3 @@ class RowNames:
     def _is_shared(self) -> np.ndarray:
         assert self.identifiers is not None
         return self.identifiers.duplicated(keep=False).to_numpy()
-
-    def _name(self, number: Any, identifier: Any, is_shared: bool) -> str:
-        if pd.isna(identifier):
-            return f"Row {number}"
-        text = exact_text(identifier)
-        name = self.prefix + text if text.isdecimal() else text
-        return f"{name} (row {number})" if is_shared else name

@@ -75,9 +75,8 @@ def _marks(positions: np.ndarray, kind: str, rows: np.ndarray) -> Trace:
 
 
 def _renumbered(trace: Trace, report: Report) -> Trace:
-    labels = report.row_labels[trace["customdata"]]
-    numbers = labels.tolist() if labels.dtype.kind in "iu" else list(map(theme.literal, labels))
-    return named(trace | {"customdata": numbers}, report.names)
+    trace = named(trace, report.row_labels, report.names)
+    return trace | {"customdata": np.asarray(trace["customdata"]).tolist()}  # A click gives it back as it is.
 
 
 def overlap_figure(overlap: pd.DataFrame) -> go.Figure:

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from knnviz.analysis.projection import Projection, default_projection
-from knnviz.data.dataset import Dataset
+from knnviz.data.dataset import Dataset, with_distinct_labels
 from knnviz.data.row_names import RowNames
 from knnviz.engine.features import encode_features
 from knnviz.engine.metrics import Distance
@@ -55,15 +56,16 @@ def coloured_points(positions: np.ndarray, target: Target | None, title: str = "
     return traces + ([points(positions, "No target", unknown, color=theme.GREY)] if len(unknown) else [])
 
 
-def named(trace: Trace, names: RowNames) -> Trace:
-    """A trace of `points` whose rows go by their identifiers on hover, if they have any."""
+def named(trace: Trace, labels: pd.Index, names: RowNames) -> Trace:
+    """A trace of `points` whose rows go by their labels or, on hover, by their identifiers if they have any."""
+    chosen = labels[trace["customdata"]]
+    is_numbered = chosen.dtype.kind in "iu"
+    trace = trace | {"customdata": chosen.to_numpy() if is_numbered else list(map(theme.literal, chosen))}
     if names.identifiers is None:
         return trace
     template = trace["hovertemplate"].replace("Row %{customdata}", "%{hovertext}")
-    return trace | {
-        "hovertext": list(map(theme.literal, names.of(trace["customdata"]))),
-        "hovertemplate": template,
-    }
+    texts = np.array(list(map(theme.literal, names.of(chosen))), object)  # Plotly checks a list item by item.
+    return trace | {"hovertext": texts, "hovertemplate": template}
 
 
 def segments(starts: np.ndarray, ends: np.ndarray, name: str = "Neighbours") -> Trace:
@@ -81,6 +83,7 @@ def on_plane(traces: list[Trace], projection: Projection, **layout: Any) -> go.F
 
 
 def dataset_figure(data: Dataset) -> go.Figure:
+    data = with_distinct_labels(data)
     features = encode_features(data.X)
     target = encode_target(data.y, data.task, len(features)) if data.task else None
     scaling = "standard" if len(features.schema.names) > 2 else None
@@ -89,9 +92,8 @@ def dataset_figure(data: Dataset) -> go.Figure:
     plots_target = len(projection.columns) == 1 and target is not None and target.is_regression
     if plots_target and target:
         positions[:, 1] = np.where(target.classes < 0, np.nan, target.values)
-    numbers = data.table.index.to_numpy()
     traces = [
-        named(trace | {"customdata": numbers[trace["customdata"]]}, data.names)
+        named(trace, data.table.index, data.names)
         for trace in coloured_points(positions, target, str(data.target))
     ]
     if plots_target:

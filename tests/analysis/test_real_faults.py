@@ -226,6 +226,20 @@ def test_advice_fits_the_settings():
     assert "task='classification'" in repr(kv.inspect(random().normal(size=(900, 2)), np.arange(900) % 150))
 
 
+@pytest.mark.parametrize("index", [[f"r{i}" for i in range(120)], np.arange(120) // 2])
+def test_rows_are_named_whatever_the_index(index):
+    table = houses().drop(columns="tax")
+    table.loc[30, "area"] = 9000.5
+    data = kv.load(table.set_axis(index), target="class")
+    report = kv.inspect(data)
+    assert "H030 has 9000.5" in repr(report)
+    assert "H030" in report.findings()["identifier"].tolist()
+    assert all(
+        "H030" in np.concatenate([trace.hovertext for trace in kv.plot(result).data])
+        for result in (data, report)
+    )
+
+
 def test_a_dataset_brings_its_target_and_names_its_rows():
     table = houses().drop(columns="tax")
     table.loc[30, "area"] = 9000.5

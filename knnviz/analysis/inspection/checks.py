@@ -12,7 +12,7 @@ from knnviz.analysis.inspection.duplicates import find_duplicates
 from knnviz.analysis.inspection.graph import Graph, search
 from knnviz.analysis.inspection.outliers import find_outliers
 from knnviz.analysis.inspection.report import Report
-from knnviz.data.dataset import Dataset, Role, Task
+from knnviz.data.dataset import Dataset, Role, Task, with_distinct_labels
 from knnviz.data.io.records import Column
 from knnviz.data.row_names import RowNames
 from knnviz.data.targets import guess_task
@@ -40,7 +40,7 @@ def inspect(
     ----------
     X : Dataset, or array-like or DataFrame of shape (n_rows, n_features)
         The rows. They may hold text and missing values. A Dataset brings its target and task, and its
-        identifiers, which name the rows and tell equal ones apart.
+        identifiers, which name the rows and tell equal ones apart. If its index repeats, rows go by position.
     y : array-like of shape (n_rows,), optional
         Each row's class or number, unless X is a Dataset. Without it, the checks of the target are skipped.
     task : {"classification", "regression"}, optional
@@ -73,7 +73,7 @@ def inspect(
     ['virginica', 'setosa']
     """
     require_choice("task", task, (None, *get_args(Task)))
-    data = X if isinstance(X, Dataset) else None
+    data = with_distinct_labels(X) if isinstance(X, Dataset) else None
     if data is not None:
         if y is not None:
             raise InputError(
