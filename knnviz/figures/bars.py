@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 
 from knnviz.analysis.explanation import Explanation
 from knnviz.figures import theme
-from knnviz.text import cell_text
+from knnviz.text import cell_text, rounded
 
 _MOST_COLUMNS = 10
 
@@ -30,12 +30,12 @@ def explanation_figure(why: Explanation) -> go.Figure:
         },
     ]
     names = [theme.literal(f"Row {row}: {cell_text(target)}") for row, target in near["target"].items()]
-    outcome = f"{why.prediction:.4g}" if why.votes is None else theme.literal(cell_text(why.prediction))
+    outcome = rounded(why.prediction) if why.votes is None else theme.literal(cell_text(why.prediction))
     return theme.figure(
         traces,
         theme.titled("Distance", domain=[0, 0.4]),
         {"tickvals": places, "ticktext": names, "autorange": "reversed"},
-        xaxis2=theme.titled("Share of the distance", domain=[0.65, 1], tickformat=".0%", anchor="y2"),
+        xaxis2=theme.titled("Where they differ", domain=[0.65, 1], tickformat=".0%", anchor="y2"),
         yaxis2={
             "tickvals": list(range(len(columns))),
             "ticktext": [theme.literal(name) for name in columns.index],

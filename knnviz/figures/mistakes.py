@@ -77,7 +77,7 @@ def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray, names: R
         "x": held_out.actual[some],
         "y": held_out.predicted[some],
         "text": list(map(theme.literal, names.of(numbers[held_out.rows[some]]))),
-        "hovertemplate": "%{text}: %{y:.4g} for %{x:.4g}<extra></extra>",
+        "hovertemplate": "%{text}: %{y:,.4~r} for %{x:,.6~r}<extra></extra>",
         "marker": {"color": theme.ACCENT, "opacity": 0.6},
     }
     perfect = line(ends, ends, "Perfect", theme.GREY, "dash", 1.5)

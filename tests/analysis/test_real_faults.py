@@ -179,12 +179,11 @@ def test_a_respondent_entered_twice_is_a_duplicate():
     assert report.findings()[["row", "identifier"]].to_numpy().tolist() == [[7, "R7"], [ROWS, "new"]]
 
 
-def test_overlapping_classes_are_called_that_and_list_few_rows():
-    X = random().standard_t(3, size=(20_000, 4))
-    y = random(1).random(20_000) < np.clip(0.5 + X[:, 0] / 3, 0.12, 0.88)
-    report = kv.inspect(X, y)
+@pytest.mark.parametrize(("kind", "noise"), [("blobs", 1), ("uniform", 0.2)])
+def test_overlapping_classes_are_called_that_and_list_few_rows(kind, noise):
+    report = kv.inspect(kv.generate(kind, 20_000, noise=noise))
     assert report.summary[-1].startswith("Classes overlap")
-    assert "contradict" not in repr(report)
+    assert "clean" not in repr(report)
     assert len(report.suspect_labels) < 200
 
 

@@ -60,6 +60,8 @@ def _clean(report: "Report") -> Statement:
     if not report.duplicates.empty:  # They may be copies all the same.
         return Statement("duplicates", "No missing values, outliers or troublesome columns were found.")
     topic = "suspect_labels" if report.target_checked else "outliers"
+    if (report.suspect_labels["score"] >= 0.5).any():
+        return Statement(topic, "No missing values, outliers, duplicates or troublesome columns were found.")
     return Statement(
         topic, "The data looks clean: no missing values, outliers, duplicates or troublesome columns."
     )
@@ -222,7 +224,7 @@ def _equal_by_chance(report: "Report") -> Iterator[Statement]:
 
 
 def _overlapping_classes(report: "Report") -> tuple[Any, Any, float] | None:
-    """The class that mixes most with another, that other, and its share of the first one's neighbours."""
+    """The class that mixes most, the class that it mixes with most, and the share of its neighbours in any other."""
     if report.overlap is None or report.target is None:
         return None
     # A class of a few rows cannot fill its own neighbourhoods.
@@ -230,18 +232,20 @@ def _overlapping_classes(report: "Report") -> tuple[Any, Any, float] | None:
     shares = report.overlap.to_numpy() * (1 - np.eye(len(report.overlap)))
     if len(large := sizes[sizes > 0] >= 10) == len(shares):
         shares[~large] = 0
-    row, column = np.unravel_index(shares.argmax(), shares.shape)
-    if shares.max() < OVERLAP:
+    row = shares.sum(axis=1).argmax()
+    if shares[row].sum() < OVERLAP:
         return None
-    return report.overlap.index[row], report.overlap.columns[column], float(shares.max())
+    return report.overlap.index[row], report.overlap.columns[shares[row].argmax()], float(shares[row].sum())
 
 
 def _overlap(report: "Report") -> Iterator[Statement]:
     if mixed := _overlapping_classes(report):
         own, other, share = mixed
+        assert report.overlap is not None
+        of_others = "of other classes, most often " if len(report.overlap) > 2 else ""
         text = (
             f"Classes overlap: {percent(share)} of the neighbours of {quoted(cell_text(own))} rows are "
-            f"{quoted(cell_text(other))}."
+            f"{of_others}{quoted(cell_text(other))}."
         )
         if not _is_strong(report).all():
             text += " So a label that differs from its neighbours' need not be wrong."

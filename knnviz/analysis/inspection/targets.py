@@ -12,10 +12,12 @@ from knnviz.engine.target import Target
 SUSPECT_CHANCE = 0.1
 # From this chance on, the summary speaks of it as a fault.
 STRONG_CHANCE = 0.75
-# Two classes overlap when this share of one's near neighbours are of the other.
+# A class overlaps with others when they hold this share of its rows' near neighbours.
 OVERLAP = 0.25
-# Between such classes many right labels look wrong, so only this many are listed that are not all but certain.
-MOST_DOUBTFUL, _CERTAIN = 50, 0.95
+# Between such classes many right labels look wrong, so only this many are listed that are likelier right than wrong.
+MOST_DOUBTFUL = 50
+# If even the others are over this share of the rows, they are the overlap itself, and count among those.
+_MOST_WRONG = 0.06
 # A number is suspect this many typical misses from its neighbours'. Normal scatter all but never is.
 SUSPECT_MISSES = 5.0
 # With fewer rows, or more classes, there is too little to judge a target by.
@@ -34,7 +36,9 @@ def suspect_classes(graph: Graph, target: Target, nearby: csr_array) -> pd.DataF
     at = np.flatnonzero((chance >= SUSPECT_CHANCE) & (agreeing < 1 - 1e-9))
     at = at[np.argsort(-chance_wrong[at], kind="stable")]
     overlapping = _overlap_without(graph, target, chance_wrong >= 0.5)[target.classes[at], suggested[at]]
-    is_doubtful = overlapping & (chance_wrong[at] < _CERTAIN)
+    is_doubtful = overlapping & (chance_wrong[at] < 0.5)
+    if np.count_nonzero(overlapping & ~is_doubtful) > _MOST_WRONG * len(chance_wrong):
+        is_doubtful = overlapping
     table = suspect_table(target, at, suggested[at], chance_wrong[at])
     table = table.assign(agreeing=agreeing[at], overlapping=overlapping)
     return table[~is_doubtful | (np.cumsum(is_doubtful) <= MOST_DOUBTFUL)]

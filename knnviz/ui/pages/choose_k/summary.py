@@ -7,6 +7,7 @@ import streamlit as st
 from knnviz.analysis.validation import findings
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.figures.curves import choice_figure
+from knnviz.text import rounded
 from knnviz.ui import state
 from knnviz.ui.widgets import controls, words
 from knnviz.ui.widgets.chart import chart
@@ -57,7 +58,8 @@ def _figure(scene: Scene, curve: ErrorCurve, uncleaned: ErrorCurve | None, k: in
         )
         if len(curve.k) <= _MOST_LISTED:
             words.small(
-                f"Errors for k = 1 to {len(curve.k)}: " + ", ".join(f"{error:.3g}" for error in curve.error)
+                f"Errors for k = 1 to {len(curve.k)}: "
+                + ", ".join(f"{error:.3g}" if error < 1000 else rounded(error) for error in curve.error)
             )
 
 
