@@ -14,6 +14,7 @@ _HOMES = {
     "KNNClassifier": "engine.estimators",
     "KNNRegressor": "engine.estimators",
     "error_curve": "analysis.validation.curve",
+    "compare_models": "analysis.validation.references",
     "explain": "analysis.explanation",
     "inspect": "analysis.inspection",
     "layout": "analysis.layout",

@@ -4,6 +4,7 @@ from knnviz.analysis.explanation import explain as explain
 from knnviz.analysis.inspection import inspect as inspect
 from knnviz.analysis.layout import layout as layout
 from knnviz.analysis.validation.curve import error_curve as error_curve
+from knnviz.analysis.validation.references import compare_models as compare_models
 from knnviz.data.generators import generate as generate
 from knnviz.data.loading import load as load
 from knnviz.engine.estimators import KNNClassifier as KNNClassifier

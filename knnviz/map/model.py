@@ -81,7 +81,7 @@ class Graph:
         for place in np.flatnonzero(self.drawn == row) if k == self.k else ():
             number, within = divmod(int(place), self.page_size)
             if number in self._pages:
-                return lists.one(self._pages[number], within)
+                return lists.some(self._pages[number], slice(within, within + 1))
         return self.model.search(self.features.take(np.array([row])), k, own=np.array([row]))
 
     def of_grid(self, projection: Projection, xs: np.ndarray, ys: np.ndarray, k: int) -> list[NeighborLists]:

@@ -11,7 +11,9 @@ from knnviz.analysis.leaks import describe_leaks, find_leaks
 from knnviz.analysis.validation.folds import Pair, make_folds
 from knnviz.analysis.validation.predictions import held_out_predictions
 from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
-from knnviz.analysis.validation.searches import Validation
+from knnviz.analysis.validation.searches import Batch, Validation
+from knnviz.engine.search import lists
+from knnviz.engine.search.index import BATCH_CELLS
 from knnviz.engine.votes import split_ties, vote
 from knnviz.errors import InputError, require_whole
 from knnviz.text import cell_text, counted
@@ -39,7 +41,8 @@ class ErrorCurve:
     good_k : ndarray
         Every k whose error is within one standard error of the best.
     baseline : float
-        The error of always predicting the training rows' commonest class, or their mean.
+        The error of always predicting the training rows' commonest class or mean. For the Brier score, it
+        predicts their classes' shares.
     distance_ties : ndarray of shape (n_k,)
         The number of predictions in which rows tied at the k-th distance shared votes.
     level_votes : ndarray of shape (n_k,)
@@ -49,7 +52,7 @@ class ErrorCurve:
     folds : list of (ndarray, ndarray)
         The (train, test) row positions, in the form that scikit-learn's `cv` takes.
     scoring : str
-        The measure of error: "error", "balanced_error", "rmse" or "mae".
+        The measure of error: "error", "balanced_error", "brier", "rmse" or "mae".
     notes : list of str
         Remarks, such as why the curve stops early, or that a column gives the target away.
 
@@ -175,7 +178,8 @@ def error_curve(
         A number of folds, shuffled with a fixed seed and stratified for classes; "loo" for leave-one-out;
         or a scikit-learn splitter or pairs of row positions, which are used as given.
     scoring : str, optional
-        "error" (the default) or "balanced_error" for classes; "rmse" (the default) or "mae" for regression.
+        For classes, "error" (the default), "balanced_error" or "brier". For regression, "rmse" (the default)
+        or "mae".
     groups : array-like of shape (n_rows,), optional
         Passed to the splitter, such as `GroupKFold`.
     sample : int, optional
@@ -221,8 +225,11 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
     ties, outliers = np.zeros((2, largest_k), int), {}
     for batch in validation:
         votes = vote(batch.neighbors, batch.target, weights)
-        pool.add(batch.fold, batch.rows, votes.predicted)
-        naive.add(batch.fold, batch.rows, np.full((len(batch.rows), 1), naive_guess(batch.target)))
+        if scoring == "brier":
+            _add_shares(pool, batch, weights)
+        else:
+            pool.add(batch.fold, batch.rows, votes.predicted)
+        naive.add(batch.fold, batch.rows, naive_guess(batch.target, scoring, len(batch.rows)))
         ties[:, : votes.tied_vote.shape[1]] += (
             split_ties(batch.neighbors).sum(axis=0),
             votes.tied_vote.sum(axis=0),
@@ -241,6 +248,15 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
         weights=weights,
         validation=validation,
     )
+
+
+def _add_shares(pool: Pool, batch: Batch, weights: str) -> None:
+    """A few rows at a time, as each has a share for every k and class."""
+    size = max(1, BATCH_CELLS // (batch.neighbors.rows.shape[1] * batch.target.width))
+    for start in range(0, len(batch.rows), size):
+        part = slice(start, start + size)
+        votes = vote(lists.some(batch.neighbors, part), batch.target, weights, shares=True)
+        pool.add(batch.fold, batch.rows[part], votes.shares)
 
 
 def _remarks(validation: Validation, last_k: int) -> list[str]:

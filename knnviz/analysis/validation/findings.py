@@ -27,7 +27,7 @@ def both_readings(cleaned: ErrorCurve, uncleaned: ErrorCurve | None, k: int) -> 
 
 def _name(curve: ErrorCurve) -> str:
     name = SCORE_NAMES[curve.scoring]
-    return name if name.isupper() else name.lower()
+    return name if name.isupper() or curve.scoring == "brier" else name.lower()
 
 
 def verdict(curve: ErrorCurve, uncleaned: ErrorCurve | None = None) -> str:
@@ -36,6 +36,8 @@ def verdict(curve: ErrorCurve, uncleaned: ErrorCurve | None = None) -> str:
     k = min(curve.best_k, len(judged.k))
     clear = judged.error[k - 1] + _CLEAR_MARGIN * judged.std_error[k - 1] < judged.baseline
     guess = "the mean" if curve.validation.target.labels is None else "the commonest class"
+    if curve.scoring == "brier":
+        guess = "each class's share of the rows"
     rows = " on the rows as they came" if uncleaned else ""
     return (
         f"KNN {'beats' if clear else 'does not clearly beat'} the baseline{rows}: {_name(judged)} "

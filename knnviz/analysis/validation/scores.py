@@ -9,14 +9,20 @@ from knnviz.engine.target import Target
 from knnviz.errors import require_choice
 from knnviz.text import rounded
 
-SCORE_NAMES = {"error": "Error rate", "balanced_error": "Balanced error", "rmse": "RMSE", "mae": "MAE"}
-SCORINGS: dict[str | None, tuple[str, str]] = {
-    "classification": ("error", "balanced_error"),
+SCORE_NAMES = {
+    "error": "Error rate",
+    "balanced_error": "Balanced error",
+    "brier": "Brier score",
+    "rmse": "RMSE",
+    "mae": "MAE",
+}
+SCORINGS: dict[str | None, tuple[str, ...]] = {
+    "classification": ("error", "balanced_error", "brier"),
     "regression": ("rmse", "mae"),
 }
 
 
-def scorings_for(target: Target) -> tuple[str, str]:
+def scorings_for(target: Target) -> tuple[str, ...]:
     """The scorings that suit a target, the default first."""
     return SCORINGS["regression" if target.is_regression else "classification"]
 
@@ -50,7 +56,10 @@ class Pool:
         return max(sizes[rows].max() for pair in self.validation.folds.pairs for rows in pair)
 
     def add(self, fold: int, rows: np.ndarray, predicted: np.ndarray) -> None:
-        """Score `predicted`, of shape (rows, ks). Columns that any batch lacks are dropped."""
+        """Score predictions (rows, ks) or, for the Brier score, shares (rows, ks, classes).
+
+        Values of k that any batch lacks are dropped.
+        """
         self.width = width = min(self.width, predicted.shape[1])
         target = self.validation.target
         truth = target.truth[rows, None]
@@ -58,6 +67,8 @@ class Pool:
         if target.is_regression:
             loss = (predicted[:, :width] - truth) / self._unit
             loss = loss * loss if self.scoring == "rmse" else np.abs(loss)
+        elif self.scoring == "brier":
+            loss = np.square(predicted[:, :width] - (truth == np.arange(target.width))[:, None]).sum(axis=2)
         else:
             loss = predicted[:, :width] != truth
         self._loss[fold, :width] += np.einsum("i,ij->j", weights, loss)
@@ -86,9 +97,14 @@ class Pool:
         return (np.sqrt(mean_loss) if self.scoring == "rmse" else mean_loss)[..., : self.width] * self._unit
 
 
-def naive_guess(target: Target) -> float:
-    """The prediction that ignores the features: the commonest class, or the mean."""
-    return float(target.values.mean() if target.is_regression else np.bincount(target.classes).argmax())
+def naive_guess(target: Target, scoring: str, rows: int) -> np.ndarray:
+    """For `Pool.add`, what ignores the features: the mean, the commonest class, or the classes' shares."""
+    if target.is_regression:
+        return np.full((rows, 1), target.values.mean())
+    sizes = np.bincount(target.classes, minlength=target.width)
+    if scoring == "brier":
+        return np.broadcast_to(sizes / sizes.sum(), (rows, 1, target.width))
+    return np.full((rows, 1), sizes.argmax())
 
 
 def format_error(error: float, scoring: str) -> str:

@@ -47,6 +47,6 @@ def packed(neighbors: NeighborLists) -> NeighborLists:
     )
 
 
-def one(neighbors: NeighborLists, query: int) -> NeighborLists:
+def some(neighbors: NeighborLists, queries: slice) -> NeighborLists:
     *by_query, classes, sums = neighbors
-    return NeighborLists(*(part[query : query + 1] for part in by_query), classes, sums)  # type: ignore[call-arg]
+    return NeighborLists(*(part[queries] for part in by_query), classes, sums)  # type: ignore[call-arg]

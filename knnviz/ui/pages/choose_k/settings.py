@@ -27,7 +27,10 @@ def render(scene: Scene) -> None:
             )
         assert scene.target is not None
         scorings = {name: OPTIONS["scoring"][name] for name in scorings_for(scene.target)}
-        help = "Balanced error counts every class equally. RMSE weighs large misses more than MAE does."
+        help = (
+            "Balanced error counts every class equally. The Brier score judges the shares of the vote. "
+            "RMSE weighs large misses more than MAE does."
+        )
         controls.select("Score", "scoring", help, scorings, scene.scoring, width=150)
         controls.number(
             "Largest k", "max_k", "Where the curve ends.", scene.max_k, _end_at, step=10, width=125
