@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knnviz.data.dataset import as_pandas
+from knnviz.engine.class_weights import class_weights
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import TIE
@@ -141,6 +142,9 @@ def gather_evidence(
     """At one k, or at every k that the query's list reaches. `own` is as for `Model.search`."""
     even = voter_shares(found, "uniform", k)[0]
     weighted = even if weights == "uniform" else voter_shares(found, weights, k)[0]
+    if (target := model.index.target) is not None and target.class_weight is not None:
+        by_class = class_weights(target, None if own is None else model.classes_of(own))[0]
+        weighted = _normalised(weighted * by_class[target.classes[found.rows[0]]])
     ks = np.array([k]) if k else np.arange(1, len(even) + 1)
     point = model.preprocessor.transform(query)[0]
     shares = difference_shares(model.preprocessor, model.index.points[found.rows[0]] - point)

@@ -1,7 +1,7 @@
 """The scikit-learn estimators."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.metrics import r2_score
 
 from knnviz.data.categories import describe_unseen, match_categories
 from knnviz.data.dataset import Task
+from knnviz.engine.class_weights import with_class_weight
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import Distance
 from knnviz.engine.model import Model, fit
@@ -24,6 +25,7 @@ class KNN(BaseEstimator):
     """What the classifier and the regressor share. X may hold text and missing values; rows without a y are skipped."""
 
     task: ClassVar[Task]
+    class_weight: str | Mapping[Any, float] | None = None  # a parameter of the classifier alone
 
     def __init__(
         self,
@@ -65,7 +67,7 @@ class KNN(BaseEstimator):
                 f"Unknown label type: y is continuous, with values such as {target.labels[target.labels % 1 > 0][0]}. "
                 "Use KNNRegressor, or give the classes as text."
             )
-        return features, target, distance
+        return features, with_class_weight(target, self.class_weight), distance
 
     def _check_vote(self) -> None:
         require_whole("n_neighbors", self.n_neighbors, 1)
@@ -193,6 +195,9 @@ class KNNClassifier(ClassifierMixin, KNN):
         How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
     drop_outliers : bool, default=False
         Whether to leave out the training rows that `inspect` would call outliers under this metric and scaling.
+    class_weight : {None, "balanced"} or dict, default=None
+        Multiplies each vote by its class's weight. "balanced" is one over the class's share of the training rows.
+        In a dict from labels to weights, the classes that it leaves out weigh 1.
 
     Attributes
     ----------
@@ -214,6 +219,22 @@ class KNNClassifier(ClassifierMixin, KNN):
     """
 
     task = "classification"
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        metric: str = "euclidean",
+        p: float = 2,
+        weights: str = "uniform",
+        scaling: str | None = None,
+        drop_outliers: bool = False,
+        class_weight: str | Mapping[Any, float] | None = None,
+    ) -> None:
+        super().__init__(
+            n_neighbors, metric=metric, p=p, weights=weights, scaling=scaling, drop_outliers=drop_outliers
+        )
+        self.class_weight = class_weight
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Measure the accuracy on these rows.

@@ -26,6 +26,16 @@ class Model:
         assert self.index.target is not None
         return self.index.target
 
+    def _places_of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where these rows of the features are among the training rows, and which of them are."""
+        places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+        return places, self.rows[places] == rows
+
+    def classes_of(self, rows: np.ndarray) -> np.ndarray:
+        """The class of each of these rows of the features, or -1 if it is no training row."""
+        places, trained = self._places_of(rows)
+        return np.where(trained, self.target.classes[places], -1)
+
     def among(self, is_candidate: np.ndarray) -> "Model":
         """The same distance, with neighbours only from the rows of the features that are marked."""
         at, target = np.flatnonzero(is_candidate[self.rows]), self.index.target
@@ -37,8 +47,7 @@ class Model:
         points = self.preprocessor.transform(queries)
         if own is None:
             return self.index.search(points, k)
-        places = np.minimum(np.searchsorted(self.rows, own), len(self.rows) - 1)
-        trained = self.rows[places] == own
+        places, trained = self._places_of(own)
         # Transforming again may round differently, so a training row is given its stored point.
         points = np.where(trained[:, None], self.index.points[places], points)
         return self.index.search(points, k, np.where(trained, places, -1))

@@ -1,6 +1,6 @@
 """A target, coded for voting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -19,6 +19,7 @@ class Target:
     classes: np.ndarray  # (n,) -1 where the target is missing
     values: np.ndarray  # (n,)
     labels: np.ndarray | None  # sorted; None for regression
+    class_weight: str | np.ndarray | None = None  # "balanced", or a weight for each label
 
     @property
     def is_regression(self) -> bool:
@@ -39,13 +40,13 @@ class Target:
         return self.values if self.is_regression else self.classes
 
     def take(self, rows: np.ndarray) -> "Target":
-        return Target(self.classes[rows], self.values[rows], self.labels)
+        return Target(self.classes[rows], self.values[rows], self.labels, self.class_weight)
 
     def hiding(self, rows: np.ndarray) -> "Target":
         """The same, as if these rows had no target."""
         classes = self.classes.copy()
         classes[rows] = -1
-        return Target(classes, self.values, self.labels)
+        return replace(self, classes=classes)
 
     def among(self, labels: tuple[Any, ...] | None) -> "Target":
         """The same rows, numbered among sorted `labels` of which some may have no row."""

@@ -1,15 +1,19 @@
 """From neighbour lists to predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from knnviz.engine.class_weights import class_weights
 from knnviz.engine.kernels.records import NeighborLists
-from knnviz.engine.kernels.vote import tally
+from knnviz.engine.kernels.vote import VOTE_TIE, tally
+from knnviz.engine.search import lists
 from knnviz.engine.target import Target
 from knnviz.engine.threads import parallel_for
 
 WEIGHTS = ("uniform", "distance")
+
+_MOST_SHARES = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +26,17 @@ class Votes:
 
 
 def vote(
-    neighbors: NeighborLists, target: Target, weights: str, k: int | None = None, *, shares: bool = False
+    neighbors: NeighborLists,
+    target: Target,
+    weights: str,
+    k: int | None = None,
+    *,
+    shares: bool = False,
+    left_out: np.ndarray | None = None,
 ) -> Votes:
-    """Count votes at one k, or at every k up to the length of the lists."""
+    """Count votes at one k, or at every k up to the length of the lists. `left_out` is as for `class_weights`."""
+    if target.class_weight is not None:
+        return _weighted_vote(neighbors, target, weights, k, shares, class_weights(target, left_out))
     count, listed = neighbors.rows.shape
     shape = (count, 1 if k else listed)
     winners = np.empty(shape, np.int32)
@@ -39,6 +51,30 @@ def vote(
 
     parallel_for(sweep, count, max(1, 100_000 // listed))
     return Votes(table[:, :, 0] if target.is_regression else winners, tied_votes, table)
+
+
+def _weighted_vote(
+    neighbors: NeighborLists, target: Target, weights: str, k: int | None, shares: bool, by_class: np.ndarray
+) -> Votes:
+    """The plain shares times the classes' weights, a few queries at a time."""
+    count, listed = neighbors.rows.shape
+    plain, by_class = replace(target, class_weight=None), np.broadcast_to(by_class, (count, target.width))
+    size, parts = max(1, _MOST_SHARES // ((1 if k else listed) * target.width)), []
+    for start in range(0, max(count, 1), size):
+        part = slice(start, start + size)
+        table = (
+            vote(lists.some(neighbors, part), plain, weights, k, shares=True).shares * by_class[part, None]
+        )
+        table /= table.sum(axis=2, keepdims=True)
+        leads = table >= table.max(axis=2, keepdims=True) - VOTE_TIE
+        parts.append(
+            (
+                leads.argmax(axis=2).astype(np.int32),
+                leads.sum(axis=2) > 1,
+                table if shares else table[:, :, :0].copy(),
+            )
+        )
+    return Votes(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def voter_shares(neighbors: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:

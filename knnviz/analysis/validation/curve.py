@@ -12,9 +12,8 @@ from knnviz.analysis.validation.folds import Pair, make_folds
 from knnviz.analysis.validation.predictions import held_out_predictions
 from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
 from knnviz.analysis.validation.searches import Batch, Validation
-from knnviz.engine.search import lists
 from knnviz.engine.search.index import BATCH_CELLS
-from knnviz.engine.votes import split_ties, vote
+from knnviz.engine.votes import split_ties
 from knnviz.errors import InputError, require_whole
 from knnviz.text import cell_text, counted
 
@@ -224,7 +223,7 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
     naive = Pool(validation, scoring, 1)
     ties, outliers = np.zeros((2, largest_k), int), {}
     for batch in validation:
-        votes = vote(batch.neighbors, batch.target, weights)
+        votes = batch.vote(weights)
         if scoring == "brier":
             _add_shares(pool, batch, weights)
         else:
@@ -255,8 +254,7 @@ def _add_shares(pool: Pool, batch: Batch, weights: str) -> None:
     size = max(1, BATCH_CELLS // (batch.neighbors.rows.shape[1] * batch.target.width))
     for start in range(0, len(batch.rows), size):
         part = slice(start, start + size)
-        votes = vote(lists.some(batch.neighbors, part), batch.target, weights, shares=True)
-        pool.add(batch.fold, batch.rows[part], votes.shares)
+        pool.add(batch.fold, batch.rows[part], batch.vote(weights, shares=True, part=part).shares)
 
 
 def _remarks(validation: Validation, last_k: int) -> list[str]:

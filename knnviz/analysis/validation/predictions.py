@@ -12,7 +12,7 @@ from knnviz.analysis.validation.searches import Batch, Validation
 from knnviz.engine.features import Features
 from knnviz.engine.model import Model
 from knnviz.engine.target import Target
-from knnviz.engine.votes import split_ties, vote
+from knnviz.engine.votes import split_ties
 
 # Past this many cells, a download lists only the predicted class's share.
 _MOST_SHARES = 50_000_000
@@ -81,7 +81,7 @@ def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predi
 def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | None) -> Predictions:
     parts, shares = [], []
     for batch in batches:
-        votes = vote(batch.neighbors, batch.target, weights, k, shares=True)
+        votes = batch.vote(weights, k, shares=True)
         near, tie = batch.training[batch.neighbors.rows[:, :k]], split_ties(batch.neighbors)[:, k - 1]
         parts.append((batch.rows, votes.predicted[:, 0], near, tie, votes.tied_vote[:, 0]))
         shares.append(csr_array(votes.shares[:, 0]))

@@ -14,8 +14,10 @@ from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import Distance
 from knnviz.engine.model import Model, fit
 from knnviz.engine.outliers import deciding_rows
+from knnviz.engine.search import lists
 from knnviz.engine.target import Target
 from knnviz.engine.threads import CORES, parallel_map
+from knnviz.engine.votes import Votes, vote
 from knnviz.errors import InputError
 
 _FEW_NEIGHBORS, _FEW_CELLS, _MOST_CELLS_AT_ONCE = 2_000_000, 1_000_000, 25_000_000
@@ -31,6 +33,17 @@ class Batch:
     training: np.ndarray  # the row that each number in those lists stands for
     target: Target  # of those rows
     outliers: int
+    left_out: np.ndarray | None = (
+        None  # under leave-one-out, the class of each row that is also a training row
+    )
+
+    def vote(
+        self, weights: str, k: int | None = None, *, shares: bool = False, part: slice = slice(None)
+    ) -> Votes:
+        left_out = None if self.left_out is None else self.left_out[part]
+        return vote(
+            lists.some(self.neighbors, part), self.target, weights, k, shares=shares, left_out=left_out
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +112,8 @@ class Validation:
             for part in model.index.batches(len(test), k):
                 rows = test[part]
                 found = model.search(self.features.take(rows), k, own=rows if alone else None)
-                yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers))
+                left_out = model.classes_of(rows) if alone else None
+                yield Batch(fold, rows, found, model.rows, model.target, len(model.outliers), left_out)
 
     def _models(self, fold: int) -> Iterator[tuple[Model, np.ndarray]]:
         """The fold's model and held-out rows. Leave-one-out refits where a row's own label would change the model."""
