@@ -163,7 +163,7 @@ def test_a_file_cut_short_is_refused_or_read(name):
         (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS"),
         (zipped(**{"train.csv": CSV, "test.csv": CSV}), 'several files: "train.csv", "test.csv"'),
         (zipped(**{"[Content_Types].xml": "", "word/document.xml": ""}), "no .xlsx or .ods"),
-        (gzip.compress(bytes(257) + b"ustar"), "tar"),
+        (gzip.compress(bytes(257) + b"ustar", mtime=0), "tar"),
         (b'{"error": "Access denied"}', "holds no table"),
         (b"[]", "no rows"),
         (ARFF.replace("?,4,oak", "?,4,ash").encode(), "ARFF file cannot be read.*ash"),
