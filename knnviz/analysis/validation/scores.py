@@ -108,4 +108,6 @@ def naive_guess(target: Target, scoring: str, rows: int) -> np.ndarray:
 
 
 def format_error(error: float, scoring: str) -> str:
+    if scoring == "brier":
+        return f"{error:.4f}"
     return f"{error:.1%}" if scoring.endswith("error") else rounded(error)
