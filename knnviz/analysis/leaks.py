@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from knnviz.analysis.validation.folds import SEED
 from knnviz.engine.features import Features
 from knnviz.engine.target import Target
 from knnviz.engine.threads import serial_blas
@@ -33,7 +34,7 @@ class Leak:
 
 def find_leaks(features: Features, target: Target) -> list[Leak]:
     """The leaks among rows that have a target, strongest first."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(SEED)
     rows = _sample(target, random)
     features, target = features.take(rows), target.take(rows)
     schema = features.schema

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knnviz.analysis.validation.folds import SEED
 from knnviz.data.dataset import holds_numbers
 from knnviz.engine.features import Features
 from knnviz.engine.preprocessing import Preprocessor
@@ -102,7 +103,7 @@ def jittered(positions: np.ndarray, is_category: np.ndarray, is_exact: bool) -> 
         if is_exact
         else np.maximum(0.3 * steps, 0.004 * np.ptp(positions, axis=0) * ~is_discrete)
     )
-    moves = np.random.default_rng(0).uniform(-1, 1, positions.shape) * widths
+    moves = np.random.default_rng(SEED).uniform(-1, 1, positions.shape) * widths
     return positions + moves * (is_discrete if is_discrete.any() and not is_exact else is_stacked)
 
 

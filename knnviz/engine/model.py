@@ -69,9 +69,8 @@ def fit(
     is_far = is_outlier = np.zeros(len(rows), bool)
     if drop_outliers:
         is_far = find_far_rows(Index(points, preprocessor.norm))
-        judged = target and target.hiding(np.array([] if unlabelled is None else [unlabelled], int)).take(
-            rows
-        )
+        hidden = np.array([] if unlabelled is None else [unlabelled], int)
+        judged = target and target.hiding(hidden).take(rows)
         is_outlier = is_far & ~in_distant_class(is_far, judged)
         points = points[~is_outlier]
     inliers = rows[~is_outlier]

@@ -8,12 +8,11 @@ from knnviz.engine.class_weights import class_weights
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.kernels.vote import VOTE_TIE, tally
 from knnviz.engine.search import lists
+from knnviz.engine.search.index import BATCH_CELLS
 from knnviz.engine.target import Target
 from knnviz.engine.threads import parallel_for
 
 WEIGHTS = ("uniform", "distance")
-
-_MOST_SHARES = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +57,18 @@ def _weighted_vote(
 ) -> Votes:
     """The plain shares times the classes' weights, a few queries at a time."""
     count, listed = neighbors.rows.shape
-    plain, by_class = replace(target, class_weight=None), np.broadcast_to(by_class, (count, target.width))
-    size, parts = max(1, _MOST_SHARES // ((1 if k else listed) * target.width)), []
+    plain = replace(target, class_weight=None)
+    by_class = np.broadcast_to(by_class, (count, target.width))
+    size = max(1, BATCH_CELLS // ((1 if k else listed) * target.width))
+    parts = []
     for start in range(0, max(count, 1), size):
         part = slice(start, start + size)
-        table = (
-            vote(lists.some(neighbors, part), plain, weights, k, shares=True).shares * by_class[part, None]
-        )
+        table = vote(lists.some(neighbors, part), plain, weights, k, shares=True).shares
+        table *= by_class[part, None]
         table /= table.sum(axis=2, keepdims=True)
         leads = table >= table.max(axis=2, keepdims=True) - VOTE_TIE
-        parts.append(
-            (
-                leads.argmax(axis=2).astype(np.int32),
-                leads.sum(axis=2) > 1,
-                table if shares else table[:, :, :0].copy(),
-            )
-        )
+        winners = leads.argmax(axis=2).astype(np.int32)
+        parts.append((winners, leads.sum(axis=2) > 1, table if shares else table[:, :, :0].copy()))
     return Votes(*map(np.concatenate, zip(*parts, strict=True)))
 
 

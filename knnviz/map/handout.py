@@ -13,7 +13,7 @@ import numpy as np
 from knnviz.errors import InputError
 from knnviz.map import PLOTLY_JS, SCRIPTS, protocol
 from knnviz.map.model import Graph, MapModel
-from knnviz.map.overview import overview
+from knnviz.map.overview import first_row, overview
 from knnviz.map.wire import pack
 
 MOST_ROWS, _MOST_NEIGHBORS, _MOST_CELLS = 1000, 100_000, 1_500_000
@@ -68,7 +68,7 @@ def _in_view(map_model: MapModel, state: dict[str, Any], count: int) -> np.ndarr
     """Marks the rows to prefer: those in the zoom or, in a neighbourhood, the nearest to its centre."""
     if map_model.looks.view == "neighborhood":
         pinned = np.flatnonzero(map_model.features.rows == state["row"])
-        centre = pinned if len(pinned) else np.array([overview(map_model)["startRow"]])
+        centre = pinned if len(pinned) else np.array([first_row(map_model)])
         model = map_model.model_for(int(centre[0]))
         near = model.search(map_model.features.take(centre), min(count, len(model.rows))).rows[0]
         return np.isin(np.arange(len(map_model.features)), model.rows[near])

@@ -140,9 +140,8 @@ def _outcome(map_model: MapModel, model: Model, neighbors: NeighborLists) -> dic
         return {"verdicts": sentences.distances(neighbors)}
     votes = vote(neighbors, model.target, map_model.weights, shares=True)
     predicted = {"predicted": style_of(map_model, votes.predicted[0]).tolist()}
-    name = str(map_model.data.target)
     if map_model.target.labels is None:
-        verdicts = sentences.means(votes.predicted[0], name, map_model.weights)
+        verdicts = sentences.means(votes.predicted[0], str(map_model.data.target), map_model.weights)
         return predicted | {"verdicts": verdicts, "means": votes.predicted[0].tolist()}
     classes = np.flatnonzero(votes.shares[0].any(axis=0))
     verdicts = sentences.winners(votes, neighbors, map_model.target.labels, map_model.weights)

@@ -24,12 +24,10 @@ _AXIS = {"gridcolor": theme.GRID, "zeroline": False, "ticklabelstandoff": 4}
 
 
 def overview(map_model: MapModel) -> dict[str, Any]:
-    projection, graph, positions, looks = (
-        map_model.projection,
-        map_model.graph,
-        map_model.positions,
-        map_model.looks,
-    )
+    projection = map_model.projection
+    graph = map_model.graph
+    positions = map_model.positions
+    looks = map_model.looks
     styles, numbers = row_styles(map_model)
     row_numbers = map_model.features.rows  # Ascending, and sent only if some are left out.
     regression = map_model.data.task == "regression"
@@ -49,7 +47,7 @@ def overview(map_model: MapModel) -> dict[str, Any]:
         "start": first_query(map_model.places, map_model.target)
         if projection.shows_all_features and map_model.can_query
         else None,
-        "startRow": _first_row(map_model),
+        "startRow": first_row(map_model),
         "numbered": len(positions) <= _MOST_NUMBERED and not map_model.data.identifier,
         "rowNumbers": None if row_numbers[-1] == len(row_numbers) - 1 else row_numbers.astype(np.int32),
         "styles": styles,
@@ -71,16 +69,13 @@ def overview(map_model: MapModel) -> dict[str, Any]:
     }
 
 
-def _first_row(map_model: MapModel) -> int:
+def first_row(map_model: MapModel) -> int:
     """The same in every view and metric: rather a training row that is complete, and that no other equals."""
-    features, rows = (
-        map_model.features,
-        np.random.default_rng(SEED).permutation(map_model.model.rows)[:_FIRST_ROWS],
-    )
+    features = map_model.features
+    rows = np.random.default_rng(SEED).permutation(map_model.model.rows)[:_FIRST_ROWS]
     for row in rows[np.argsort(np.isnan(features.numbers[rows]).sum(axis=1), kind="stable")]:
-        is_equal = (features.numbers == features.numbers[row]).all(axis=1) & (
-            features.codes == features.codes[row]
-        ).all(axis=1)
+        is_equal = (features.numbers == features.numbers[row]).all(axis=1)
+        is_equal &= (features.codes == features.codes[row]).all(axis=1)
         if is_equal.sum() <= 1:
             return int(row)
     return int(rows[0])

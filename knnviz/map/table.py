@@ -81,10 +81,8 @@ class NeighborTable:
 
     def likeness(self, query: Features, rows: np.ndarray) -> tuple[np.ndarray, Likeness]:
         """Each neighbour's shares of its distance by column, and where they are most like the query."""
-        point, points = (
-            self.preprocessor.transform(query)[0],
-            self.preprocessor.transform(self.features.take(rows)),
-        )
+        point = self.preprocessor.transform(query)[0]
+        points = self.preprocessor.transform(self.features.take(rows))
         likeness = measure_likeness(self.preprocessor, point, points)
         # To be alike by choice, or in a median that stands for a missing value, says nothing.
         likeness.gains[:, np.array(self.features.schema.numeric, int)[np.isnan(query.numbers[0])]] = 0

@@ -37,6 +37,8 @@ _IF_SET = (
     *("p", "drop_outliers", "x", "y", "pca", "row", "query", "links", "zoom", "colour", "mistakes", "same"),
     *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k", "inverse"),
 )
+# A link with any of these keys, and no view of its own, shows axes.
+_SPEAK_OF_AXES = {"v", "x", "y", "pca", "query", "zoom"}
 LINK_KEYS = ("data", *_ALWAYS, *_OF_A_GENERATOR, *_IF_SET, "view", "edits", "changes")
 
 
@@ -95,14 +97,7 @@ def from_link(parameters: Mapping[str, str]) -> tuple[Workspace, list[str]]:
     drawn = {name: values.pop(name) for name in _OF_A_GENERATOR if name in values}
     if isinstance(source, Generated):
         source = replace(source, **drawn)
-    if parameters.keys() & {
-        "v",
-        "x",
-        "y",
-        "pca",
-        "query",
-        "zoom",
-    }:  # These speak of axes, unless they name a view.
+    if parameters.keys() & _SPEAK_OF_AXES:
         values.setdefault("view", "axes")
     changes = values.pop("edits", ()) + values.pop("changes", ())
     return replace(Workspace.of(source).with_settings(**values), changes=changes), notes

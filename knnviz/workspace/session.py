@@ -194,9 +194,8 @@ class Session:
     def _new(self, source: Source) -> Workspace:
         previous = None if self.is_lost else self.workspace.settings
         if previous is not None and "metric" in suited_settings(Scene(self.workspace, self.cache)):
-            previous = previous.updated(
-                metric=ModelSettings.metric
-            )  # It suited that table, and was no choice.
+            # That metric suited the last table, and was no choice of the person's.
+            previous = previous.updated(metric=ModelSettings.metric)
         workspace = Workspace.of(source, previous)
         return workspace.with_settings(**suited_settings(Scene(workspace, self.cache)))
 

@@ -33,9 +33,8 @@ class Batch:
     training: np.ndarray  # the row that each number in those lists stands for
     target: Target  # of those rows
     outliers: int
-    left_out: np.ndarray | None = (
-        None  # under leave-one-out, the class of each row that is also a training row
-    )
+    # Under leave-one-out, the class of each row that is also a training row.
+    left_out: np.ndarray | None = None
 
     def vote(
         self, weights: str, k: int | None = None, *, shares: bool = False, part: slice = slice(None)
@@ -117,11 +116,9 @@ class Validation:
 
     def _models(self, fold: int) -> Iterator[tuple[Model, np.ndarray]]:
         """The fold's model and held-out rows. Leave-one-out refits where a row's own label would change the model."""
-        target, train, test = (
-            self.training_target or self.target,
-            self.folds.pairs[fold][0],
-            self.held_out[fold],
-        )
+        target = self.training_target or self.target
+        train = self.folds.pairs[fold][0]
+        test = self.held_out[fold]
         model = fit(self.features, target, self.distance, train, self.drop_outliers)
         if self.folds.leave_one_out and len(model.far) and not target.is_regression:
             for deciding in deciding_rows(train, model.far, target):
