@@ -1,6 +1,6 @@
 """Values and counts as people read them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,3 +52,27 @@ def listed(values: Sequence[object], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 row`, `1,200 rows`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(names: Iterable[object], most: int) -> list[str]:
+    """Each name in about `most` characters, and still unlike the others."""
+    texts = [cell_text(name) for name in names]
+    short = [text if len(text) <= most else f"{text[: most - 1]}…" for text in texts]
+    alike: dict[str, list[int]] = {}
+    for i, text in enumerate(short):
+        alike.setdefault(text, []).append(i)
+    for places in alike.values():
+        group = [texts[i] for i in places]
+        if len(set(group)) > 1:  # Then the start that they share gives way to where they differ.
+            shared, head = _shared_start(group), max(most // 4, 3)
+            word = shared.rfind(" ") + 1
+            start = word if len(shared) - word < head and word > head else max(len(shared) - 2, head)
+            tails = shortened([text[start:] for text in group], max(most - head - 1, 12))
+            for i, tail in zip(places, tails, strict=True):
+                short[i] = f"{shared[:head]}…{tail}"
+    return short
+
+
+def _shared_start(texts: list[str]) -> str:
+    first, last = min(texts), max(texts)
+    return first[: next((i for i, letter in enumerate(first) if letter != last[i]), len(first))]

@@ -33,7 +33,7 @@ INTERNAL = {
         "flattened",
     },
     "Neighbors": {"preprocessor", "training", "queries"},
-    "ErrorCurve": {"weights", "validation", "remarks"},
+    "ErrorCurve": {"estimate", "weights", "validation", "remarks"},
     "Report": {
         "row_labels",
         "positions",

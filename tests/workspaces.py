@@ -54,3 +54,13 @@ def houses(rows=120):
     )
     table.loc[[4, 9], "age"] = -999
     return table
+
+
+def buyers(rows=600, share=0.12):
+    """Two numbers without ties, and a rare class that they only partly give away."""
+    random = np.random.default_rng(1)
+    bought = np.arange(rows) < share * rows
+    columns = {name: random.normal(size=rows) + bought for name in ("age", "income")}
+    return pd.DataFrame(columns | {"target": bought.astype(int)}).sample(
+        frac=1, random_state=0, ignore_index=True
+    )

@@ -15,6 +15,7 @@ from knnviz.engine.model import Model
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
+from knnviz.text import cell_text, percent, rounded
 
 if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
@@ -125,6 +126,21 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
     )
 
 
+def describe_prediction(why: Explanation, target: str) -> str:
+    outcome = rounded(why.prediction) if why.votes is None else cell_text(why.prediction)
+    return f"Predicted {target} at k = {why.k}: {outcome}{', on a tied vote' if why.level else ''}"
+
+
+def describe_shares(why: Explanation, is_weighted: bool) -> str:
+    """The classes' shares of the vote or, for regression, how far the neighbours agree."""
+    if why.votes is None:
+        low, high = (rounded(value) for value in why.neighbors["target"].agg(["min", "max"]))
+        return f"Its neighbours range from {low} to {high}." if low != high else ""
+    shares = why.votes[why.votes > 0].sort_values(ascending=False, kind="stable")
+    parts = ", ".join(f"{cell_text(label)} {percent(share)}" for label, share in shares.items())
+    return f"Shares of the vote{', after class weights' if is_weighted else ''}: {parts}."
+
+
 def _one_row(row: Any) -> Any:
     if isinstance(row, pd.Series | dict):
         return pd.Series(row, dtype=object).to_frame().T
@@ -142,7 +158,7 @@ def gather_evidence(
     """At one k, or at every k that the query's list reaches. `own` is as for `Model.search`."""
     even = voter_shares(found, "uniform", k)[0]
     weighted = even if weights == "uniform" else voter_shares(found, weights, k)[0]
-    if (target := model.index.target) is not None and target.class_weight is not None:
+    if model.index.target is not None and (target := model.target).class_weight is not None:
         by_class = class_weights(target, None if own is None else model.classes_of(own))[0]
         weighted = _normalised(weighted * by_class[target.classes[found.rows[0]]])
     ks = np.array([k]) if k else np.arange(1, len(even) + 1)

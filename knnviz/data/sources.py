@@ -14,6 +14,8 @@ from knnviz.data.sketch import Sketch
 from knnviz.errors import InputError
 
 MOST_GENERATED_CELLS = 10_000_000
+# The name that pasted cells go by. There is no such file.
+PASTED = "pasted.txt"
 
 
 @dataclass(frozen=True)

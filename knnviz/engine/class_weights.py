@@ -36,7 +36,7 @@ def with_class_weight(target: Target, class_weight: Any) -> Target:
         raise InputError(
             f"class_weight names {listed(unknown)}, but the classes are {listed(list(target.labels))}."
         )
-    return replace(target, class_weight=weights / weights.max())
+    return replace(target, class_weight=tuple((weights / weights.max()).tolist()))
 
 
 def class_weights(target: Target, left_out: np.ndarray | None = None) -> np.ndarray:
@@ -44,9 +44,16 @@ def class_weights(target: Target, left_out: np.ndarray | None = None) -> np.ndar
 
     `left_out` gives the class of the training row that each query is, which then does not count, or else -1.
     """
-    if isinstance(target.class_weight, np.ndarray):
-        return target.class_weight[None]
-    sizes = np.bincount(target.classes, minlength=target.width)[None]
+    if target.class_weight is None:
+        return np.ones((1, target.width))
+    if not isinstance(target.class_weight, str):
+        return np.array([target.class_weight])
+    sizes = target.sizes[None]
     if left_out is not None:
         sizes = sizes - (left_out[:, None] == np.arange(target.width))
     return 1 / np.maximum(sizes, 1)
+
+
+def threshold_weights(threshold: float, positive: int) -> tuple[float, float]:
+    """The weights of two classes under which the `positive` one wins once its share is over the threshold."""
+    return (threshold, 1 - threshold) if positive else (1 - threshold, threshold)

@@ -10,7 +10,7 @@ from knnviz.engine.metrics import Distance
 from knnviz.engine.outliers import find_far_rows, in_distant_class
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.search.index import Index
-from knnviz.engine.target import Target
+from knnviz.engine.target import ClassWeight, Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +20,17 @@ class Model:
     rows: np.ndarray  # the row of the features that each indexed point is, ascending
     outliers: np.ndarray  # the training rows that were left out
     far: np.ndarray  # the same, and those that stayed because their class lies where they do
+    class_weight: ClassWeight = None  # in place of the target's own, so that other weights need no new index
 
     @property
     def target(self) -> Target:
         assert self.index.target is not None
-        return self.index.target
+        if self.class_weight is None:
+            return self.index.target
+        return replace(self.index.target, class_weight=self.class_weight)
+
+    def weighted(self, class_weight: ClassWeight) -> "Model":
+        return replace(self, class_weight=class_weight)
 
     def _places_of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where these rows of the features are among the training rows, and which of them are."""

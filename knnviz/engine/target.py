@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ import pandas as pd
 from knnviz.data.dataset import Task
 from knnviz.engine.features import LARGEST_VALUE
 from knnviz.errors import InputError
+
+# "balanced", a weight for each label, or None for equal votes.
+ClassWeight: TypeAlias = str | tuple[float, ...] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +22,7 @@ class Target:
     classes: np.ndarray  # (n,) -1 where the target is missing
     values: np.ndarray  # (n,)
     labels: np.ndarray | None  # sorted; None for regression
-    class_weight: str | np.ndarray | None = None  # "balanced", or a weight for each label
+    class_weight: ClassWeight = None
 
     @property
     def is_regression(self) -> bool:
@@ -33,6 +36,11 @@ class Target:
     def known(self) -> np.ndarray:
         """The rows that have a target."""
         return np.flatnonzero(self.classes >= 0)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The number of rows in each class."""
+        return np.bincount(self.classes[self.classes >= 0], minlength=self.width)
 
     @property
     def truth(self) -> np.ndarray:

@@ -66,6 +66,13 @@ def parallel_for(work: Callable[[slice], object], count: int, chunk: int) -> Non
             helper.result()
 
 
+def keep_to_one_core() -> None:
+    """For this thread alone, and for good: its searches, and what scikit-learn spreads with OpenMP."""
+    _thread.alone = True
+    for library in ThreadpoolController().select(user_api="openmp").lib_controllers:
+        library.set_num_threads(1)
+
+
 class _SerialBlas:
     """BLAS's thread limit is global, so the first search in sets it and the last one out lifts it."""
 

@@ -64,12 +64,17 @@ def _weighted_vote(
     for start in range(0, max(count, 1), size):
         part = slice(start, start + size)
         table = vote(lists.some(neighbors, part), plain, weights, k, shares=True).shares
-        table *= by_class[part, None]
-        table /= table.sum(axis=2, keepdims=True)
-        leads = table >= table.max(axis=2, keepdims=True) - VOTE_TIE
-        winners = leads.argmax(axis=2).astype(np.int32)
-        parts.append((winners, leads.sum(axis=2) > 1, table if shares else table[:, :, :0].copy()))
+        votes = reweighted(table, by_class[part])
+        parts.append((votes.predicted, votes.tied_vote, votes.shares if shares else table[:, :, :0].copy()))
     return Votes(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def reweighted(shares: np.ndarray, by_class: np.ndarray) -> Votes:
+    """The outcome of shares (queries, ks, classes) under class weights (1 or queries, classes)."""
+    table = shares * by_class[:, None]
+    table /= table.sum(axis=2, keepdims=True)
+    leads = table >= table.max(axis=2, keepdims=True) - VOTE_TIE
+    return Votes(leads.argmax(axis=2).astype(np.int32), leads.sum(axis=2) > 1, table)
 
 
 def voter_shares(neighbors: NeighborLists, weights: str, k: int | None = None) -> np.ndarray:

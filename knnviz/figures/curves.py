@@ -1,15 +1,23 @@
 """Curves against k."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from knnviz.analysis.validation.curve import DistanceCurve, ErrorCurve
-from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
+from knnviz.analysis.validation.scores import SCORE_NAMES, Estimate, format_error
 from knnviz.figures import theme
 
 Trace = dict[str, Any]
+
+_REFERENCES = {"linear": "Linear model", "boosted": "Boosted trees"}
+_LEVEL_STYLES = (
+    (theme.COLOURS[1], "dash"),
+    (theme.COLOURS[7], "longdash"),
+    (theme.COLOURS[2], "longdashdot"),
+)
 
 
 def line(
@@ -28,55 +36,85 @@ def band(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Trace:
 
 def k_axis(last: int, inverse: bool = False) -> dict[str, Any]:
     if inverse:
-        return theme.titled("1/k (more flexible to the right)", type="log", dtick="D2")
+        return theme.titled("1/k (more flexible to the right)", type="log", dtick="D2", hoverformat=".3~r")
     margin = max(0.3, last / 60)
     return theme.titled("k", range=[1 - margin, last + margin], **({"dtick": 1} if last <= 12 else {}))
 
 
 def error_axis(scoring: str) -> dict[str, Any]:
-    formats = {"tickformat": ".3~%", "hoverformat": ".1%"} if scoring.endswith("error") else {}
-    return theme.titled(SCORE_NAMES[scoring], rangemode="tozero", **formats)
+    is_share = scoring.endswith("error")
+    formats = {"tickformat": ".3~%", "hoverformat": ".3~p"} if is_share else {"hoverformat": ",.4~r"}
+    return theme.titled(SCORE_NAMES[scoring], rangemode="tozero", exponentformat="B", **formats)
 
 
-def error_figure(curve: ErrorCurve, train_error: np.ndarray, inverse: bool = False) -> go.Figure:
-    """Held-out error in its standard-error band, with the training error and the best k."""
-    x, best = 1 / curve.k if inverse else curve.k, slice(curve.best_k - 1, curve.best_k)
-    star = {"marker": {"symbol": "star", "size": 13, "color": theme.COLOURS[4]}}
-    validation = curve.validation
-    held_out = len(validation.folds.pairs) == 1 and not validation.folds.leave_one_out
-    traces = [
-        band(x, np.maximum(curve.error - curve.std_error, 0), curve.error + curve.std_error),
-        line(x, curve.error, "Held out" if held_out else "Cross-validated", theme.ACCENT),
-        line(x, train_error[: len(x)], "Training", theme.GREY, "dot", 2),
-        line(x[best], curve.error[best], f"Best k = {curve.best_k}", theme.COLOURS[4]) | star,
-    ]
-    return theme.figure(traces, k_axis(len(x), inverse), error_axis(curve.scoring), hovermode="x")
+def error_figure(curve: ErrorCurve, train_error: np.ndarray) -> go.Figure:
+    """Held-out error in its standard-error band, with the training error, the best k and the baseline."""
+    top = _top([curve.error + curve.std_error, train_error], [curve.baseline])
+    figure = _curves(curve, train_error, curve.k, k_axis(len(curve.k)), top)
+    is_shown = curve.baseline <= top
+    baseline = _level(curve.k, curve.baseline, "Baseline", curve.scoring, top, 0)
+    label = {"x": 1, "xref": "paper", "xanchor": "right", "y": min(curve.baseline, top), "showarrow": False}
+    label |= {"yanchor": "top", "text": baseline["name"], "borderpad": 0}
+    return figure.add_trace(baseline | {"showlegend": False, "visible": is_shown}).add_annotation(label)
 
 
 def choice_figure(
-    curve: ErrorCurve, train_error: np.ndarray, k: int, inverse: bool, uncleaned: ErrorCurve | None = None
+    curve: ErrorCurve,
+    train_error: np.ndarray,
+    k: int,
+    inverse: bool,
+    references: Mapping[str, Estimate],
+    uncleaned: ErrorCurve | None = None,
 ) -> go.Figure:
-    """The error figure with the baseline, the values of k that are as good as the best, and the chosen k."""
+    """The same with the other models, the values of k that are as good as the best, and the chosen k."""
     x, good = 1 / curve.k if inverse else curve.k, np.setdiff1d(curve.good_k, curve.best_k) - 1
+    levels = {"Baseline": (uncleaned or curve).baseline}
+    levels |= {_REFERENCES[name]: estimate.error for name, estimate in references.items()}
+    drawn = [curve.error + curve.std_error, train_error, (uncleaned or curve).error]
+    top = _top(drawn, list(levels.values()))
+    figure = _curves(curve, train_error, x, k_axis(len(x), inverse), top)
     dots = {"mode": "markers", "marker": {"size": 6}, "hoverinfo": "skip"}
-    figure = error_figure(curve, train_error, inverse)
-    figure.add_trace(line(x[good], curve.error[good], "About as good", theme.COLOURS[2]) | dots)
-    baseline = (uncleaned or curve).baseline
-    name = f"Baseline {format_error(baseline, curve.scoring)}"
-    top = (curve.error + curve.std_error).max()
+    figure.add_trace(line(x[good], curve.error[good], "About as good", theme.ACCENT) | dots)
     if uncleaned is not None:
         figure.add_trace(
             line(x[: len(uncleaned.k)], uncleaned.error, "Rows as they came", theme.COLOURS[3], "dashdot", 2)
         )
-        top = max(top, uncleaned.error.max())
-    if 0 < 2 * top < baseline:  # Making room for it would flatten the curve.
-        name += " (above)"
-        figure.update_yaxes(range=[0, 1.15 * max(top, train_error.max())])
-    figure.add_trace(line(x, np.full(len(x), baseline), name, theme.COLOURS[1], "dash", 1.5))
+    for i, (name, error) in enumerate(levels.items()):
+        figure.add_trace(_level(x, error, name, curve.scoring, top, i))
     chosen = {"type": "line", "x0": x[k - 1], "x1": x[k - 1], "yref": "paper", "y0": 0, "y1": 1}
     return figure.update_layout(
         shapes=[chosen | {"line": {"color": theme.GREY, "width": 2}}], dragmode=False, hoverdistance=-1
     )
+
+
+def _curves(
+    curve: ErrorCurve, train_error: np.ndarray, x: np.ndarray, x_axis: Trace, top: float
+) -> go.Figure:
+    best = slice(curve.best_k - 1, curve.best_k)
+    star = {"marker": {"symbol": "star", "size": 13, "color": theme.COLOURS[4]}, "hoverinfo": "skip"}
+    validation = curve.validation
+    held_out = len(validation.folds.pairs) == 1 and not validation.folds.leave_one_out
+    naming_k = {"customdata": curve.k.tolist(), "hovertemplate": "%{y} at k = %{customdata}"}
+    traces = [
+        band(x, np.maximum(curve.error - curve.std_error, 0), curve.error + curve.std_error),
+        line(x, curve.error, "Held out" if held_out else "Cross-validated", theme.ACCENT) | naming_k,
+        line(x, train_error[: len(x)], "Training", theme.GREY, "dot", 2) | naming_k,
+        line(x[best], curve.error[best], f"Best k = {curve.best_k}", theme.COLOURS[4]) | star,
+    ]
+    y_axis = error_axis(curve.scoring) | {"range": [-0.03 * top, top]}
+    return theme.figure(traces, x_axis, y_axis, hovermode="x")
+
+
+def _top(curves: list[np.ndarray], levels: list[float]) -> float:
+    """Where the axis ends. It leaves out a level that would flatten the curves."""
+    highest = max(float(curve.max()) for curve in curves)
+    return 1.08 * max([highest, *(level for level in levels if level <= 2 * highest or not highest)]) or 1.0
+
+
+def _level(x: np.ndarray, error: float, name: str, scoring: str, top: float, place: int) -> Trace:
+    colour, dash = _LEVEL_STYLES[place]
+    name = f"{name} {format_error(error, scoring)}{' (above)' if error > top else ''}"
+    return line(x, np.full(len(x), error), name, colour, dash, 1.5) | {"hoverinfo": "skip"}
 
 
 def overlay_figure(curves: dict[str, ErrorCurve]) -> go.Figure:

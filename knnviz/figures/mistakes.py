@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 from knnviz.analysis.validation.predictions import Predictions
 from knnviz.data.row_names import RowNames
 from knnviz.figures import theme
-from knnviz.figures.curves import line
+from knnviz.figures.curves import Trace, line
+from knnviz.text import percent
 
 _MOST_POINTS = 3000
 
@@ -18,26 +19,29 @@ def shown_classes(held_out: Predictions) -> np.ndarray:
     return np.sort(np.argsort(-sizes, kind="stable")[: theme.MOST_CLASSES])
 
 
-def confusion_figure(held_out: Predictions) -> go.Figure:
-    """Counts by actual and predicted class, shaded by their share of the row, with each class's recall."""
-    assert held_out.labels is not None and held_out.actual is not None
-    sizes = np.bincount(held_out.actual, minlength=len(held_out.labels))
-    classes = shown_classes(held_out)
-    counts, sizes = held_out.confusion(classes), sizes[classes]
-    names = across = list(held_out.labels[classes])
-    if len(classes) < len(held_out.labels):
-        counts, across = np.column_stack([counts, sizes - counts.sum(axis=1)]), [*names, "(any other)"]
-    shares = counts / np.maximum(sizes, 1)[:, None]
+def confusion_cells(counts: np.ndarray) -> tuple[Trace, list[str]]:
+    """The matrix's values, and each class's recall: all that a threshold changes."""
+    sizes, whole = counts.sum(axis=1), np.rint(counts).astype(int)
+    shares = counts / np.where(sizes > 0, sizes, 1)[:, None]
+    texts = [[f"{count:,}" if count or len(counts) <= 10 else "" for count in row] for row in whole.tolist()]
     recalls = [
-        f"{share:.0%}" if size else "none" for share, size in zip(shares.diagonal(), sizes, strict=True)
+        percent(share) if size else "none" for share, size in zip(shares.diagonal(), sizes, strict=True)
     ]
-    cells = {
+    return {"z": shares.tolist(), "text": texts, "customdata": whole.tolist()}, recalls
+
+
+def confusion_figure(held_out: Predictions, k: int) -> go.Figure:
+    """Counts by actual and predicted class, shaded by their share of the row, with each class's recall."""
+    assert held_out.labels is not None
+    classes = shown_classes(held_out)
+    counts, names = held_out.confusion(classes), list(held_out.labels[classes])
+    has_others = len(classes) < len(held_out.labels)
+    across = [*names, "(any other)"] if has_others else names
+    values, recalls = confusion_cells(counts if has_others else counts[:, :-1])
+    cells = values | {
         "type": "heatmap",
-        "z": shares,
         "zmin": 0,
         "zmax": 1,
-        "text": np.where((counts > 0) | (len(classes) <= 10), counts.astype(str), "").tolist(),
-        "customdata": counts.tolist(),
         "texttemplate": "%{text}",
         "textfont": {"size": 16 if len(classes) <= 6 else 11},
         "hovertemplate": "%{customdata} rows, %{z:.0%} of the class<extra></extra>",
@@ -48,10 +52,11 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
     }
     ticks = theme.named_ticks(range(len(across)), across)
     down = theme.named_ticks(range(len(names)), names) | {"range": [len(classes) - 0.5, -0.5]}
-    largest = f" (the {theme.MOST_CLASSES} largest classes)" if len(classes) < len(held_out.labels) else ""
+    largest = f" (the {theme.MOST_CLASSES} largest classes)" if has_others else ""
+    estimated = "" if held_out.stands_for is None else ", estimated from a sample"
     return theme.figure(
         [cells, {"type": "scatter", "yaxis": "y2", "x": [], "y": []}],
-        theme.titled(f"Predicted{largest}", **ticks),
+        theme.titled(f"Predicted at k = {k}{estimated}{largest}", **ticks),
         theme.titled("Actual", **down),
         yaxis2=theme.titled(
             "Recall",
@@ -62,10 +67,11 @@ def confusion_figure(held_out: Predictions) -> go.Figure:
             automargin=True,
         ),
         showlegend=False,
+        margin={"l": 56, "r": 16, "t": 4, "b": 44},
     )
 
 
-def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray, names: RowNames) -> go.Figure:
+def fit_figure(held_out: Predictions, k: int, target: str, numbers: np.ndarray, names: RowNames) -> go.Figure:
     """`numbers` gives the number of the row at each position."""
     assert held_out.actual is not None
     some = slice(None, None, -(-len(held_out.rows) // _MOST_POINTS))
@@ -73,7 +79,7 @@ def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray, names: R
     dots = {
         "type": "scatter",
         "mode": "markers",
-        "name": "Held-out rows" if some.step == 1 else f"One held-out row in {some.step:,}",
+        "name": "Rows" if some.step == 1 else f"One row in {some.step:,}",
         "x": held_out.actual[some],
         "y": held_out.predicted[some],
         "text": list(map(theme.literal, names.of(numbers[held_out.rows[some]]))),
@@ -84,5 +90,5 @@ def fit_figure(held_out: Predictions, target: str, numbers: np.ndarray, names: R
     return theme.figure(
         [perfect, dots],
         theme.titled(f"Actual {target}"),
-        theme.titled(f"Predicted {target}", scaleanchor="x"),
+        theme.titled(f"Predicted {target} at k = {k}", scaleanchor="x"),
     )

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import plotly.graph_objects as go
 from plotly.colors import sequential
 
-from knnviz.text import cell_text
+from knnviz.text import shortened
 
 Figure: TypeAlias = go.Figure
 
@@ -71,6 +71,6 @@ def titled(text: object, **axis: Any) -> dict[str, Any]:
 
 def named_ticks(places: Iterable[float], names: Iterable[object]) -> dict[str, Any]:
     """A fixed axis of names."""
-    texts = [literal(cell_text(name)[:28]) for name in names]
+    texts = list(map(literal, shortened(names, 28)))
     crowded = {"tickfont": {"size": 9}} if len(texts) > 20 else {}
     return {"tickvals": list(places), "ticktext": texts, "showgrid": False, "fixedrange": True} | crowded

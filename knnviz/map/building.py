@@ -11,11 +11,10 @@ from knnviz.engine.features import Features
 from knnviz.engine.model import Model
 from knnviz.errors import InputError
 from knnviz.figures.curves import distance_figure, error_figure
-from knnviz.map.model import CurvePanel, EmptyMapModel, Graph, Layout, Looks, MapModel
-from knnviz.text import counted, listed, rounded
-from knnviz.workspace import scoring
+from knnviz.map.model import CurvePanel, EmptyMapModel, Fold, Graph, Layout, Looks, MapModel
+from knnviz.text import listed, rounded
+from knnviz.workspace import exports, scoring
 from knnviz.workspace.scene import SMALL_SET, USUAL_MAX_K, Scene
-from knnviz.workspace.settings import OPTIONS
 
 _SPACING_ROWS = 5000
 
@@ -32,7 +31,9 @@ def build_map(scene: Scene) -> MapModel | EmptyMapModel:
         scene.edited,
         scene.training_target,
         scene.test_rows,
+        scene.target,
         graph,
+        scene.weighted_model,
         _projection(scene),
         scene.settings.model.weights,
         max_k,
@@ -40,7 +41,23 @@ def build_map(scene: Scene) -> MapModel | EmptyMapModel:
         _error_panel(scene) if scene.target else scene.stage(_spacing_panel, graph),
         _looks(scene),
         scene.stage(Layout, model, scene.features) if scene.view == "layout" else None,
+        _fold(scene),
     )
+
+
+def _fold(scene: Scene) -> Fold | None:
+    number, numbers = scene.settings.view.in_fold, scene.data.table.index
+    if number is None or number not in numbers or scene.target is None or _looks(scene).same is not None:
+        return None
+    try:
+        return scene.stage(_fold_of_row, scoring.held_out_curve(scene), int(numbers.get_loc(number)))
+    except InputError:  # The curve's panel says why.
+        return None
+
+
+def _fold_of_row(curve: ErrorCurve, row: int) -> Fold | None:
+    model = curve.validation.model_that_predicted(row)
+    return None if model is None else Fold(row, model)
 
 
 def _empty_map(sketch: Sketch) -> EmptyMapModel:
@@ -54,7 +71,9 @@ def _looks(scene: Scene) -> Looks:
     is_other_colour = chosen.colour in scene.plottable and chosen.colour != scene.data.target and not mistakes
     is_sketch = isinstance(scene.workspace.source, Sketch)
     same = chosen.same if chosen.same in scene.plottable and not is_sketch else None
-    return Looks(scene.view, chosen.colour if is_other_colour else None, mistakes, same, not is_sketch)
+    return Looks(
+        scene.view, chosen.colour if is_other_colour else None, mistakes, same, not is_sketch, chosen.linear
+    )
 
 
 def _projection(scene: Scene) -> Projection:
@@ -74,14 +93,10 @@ def _feature_projection(model: Model, features: Features, axes: tuple[str, ...])
 
 
 def _title(scene: Scene) -> str:
-    """The model in words, for pictures that leave the dashboard."""
-    model, changes = scene.settings.model, len(scene.workspace.changes)
-    name = f"{scene.data.name}, with {counted(changes, 'change')}" if changes else scene.data.name
-    power = f" with p = {model.p:g}" if model.metric == "minkowski" else ""
-    scaling = OPTIONS["scaling"][model.scaling_used].lower()
-    if (same := _looks(scene).same) is not None:
-        name += f", among rows with the same {same}"
-    return f"{name}: {OPTIONS['metric'][model.metric]} distance{power}, {model.weights} weights, scaling: {scaling}"
+    """For pictures that leave the dashboard."""
+    same = _looks(scene).same
+    among = "" if same is None else f", among rows with the same {same}"
+    return f"{exports.describe_data(scene)}{among}: {exports.describe_model(scene)}"
 
 
 def _error_panel(scene: Scene) -> CurvePanel:

@@ -10,12 +10,14 @@ from knnviz.engine.target import sort_key
 from knnviz.engine.votes import vote
 from knnviz.figures import theme
 from knnviz.map.model import MapModel
-from knnviz.map.styles import RAMP, aside, ramp_of, step_on_ramp, style
+from knnviz.map.styles import RAMP, aside, class_styles, ramp_of, row_styles, step_on_ramp, style
 from knnviz.text import cell_text, rounded
 
 _MOST_COLOURS = len(theme.COLOURS)
 _FEW_NUMBERS = 5
 _RIGHT, _WRONG = "#7fb2d9", theme.COLOURS[4]
+_TEST_RIGHT = style("Test set, right", _RIGHT, "circle-open") | {"aside": True}
+_TEST_WRONG = style("Test set, wrong", _WRONG, "x") | {"aside": True, "onTop": True}
 _MISSES = ramp_of([theme.ACCENT, "#c3c7cd", _WRONG], 33)
 
 
@@ -23,6 +25,9 @@ def colouring(map_model: MapModel) -> dict[str, Any]:
     """The overview's `palette`, `colour` and `scale`. Nothing where the rows are coloured by their target."""
     if map_model.looks.mistakes:
         return _by_mistakes(map_model)
+    if map_model.marks_test_mistakes:
+        styles, numbers = row_styles(map_model)
+        return {"palette": [*styles, _TEST_WRONG], "colour": numbers}
     if map_model.looks.colour is None:
         return {}
     column = map_model.data.table[map_model.looks.colour]
@@ -45,7 +50,7 @@ def _by_number(column: pd.Series) -> tuple[list[dict[str, Any]], np.ndarray, lis
 def _by_category(column: pd.Series) -> tuple[list[dict[str, Any]], np.ndarray, list[str] | None]:
     counts = column.value_counts()
     levels = sorted(counts.index[counts > 0][:_MOST_COLOURS], key=sort_key)
-    palette = [style(cell_text(level), theme.colour(i), theme.symbol(i)) for i, level in enumerate(levels)]
+    palette = class_styles(levels)
     places = pd.Index(levels, dtype=object).get_indexer(column.astype(object))
     if others := int((counts > 0).sum()) - len(levels):
         palette.append(aside(f"{others:,} others"))
@@ -55,31 +60,39 @@ def _by_category(column: pd.Series) -> tuple[list[dict[str, Any]], np.ndarray, l
 def _by_mistakes(map_model: MapModel) -> dict[str, Any]:
     """Every row starts as not predicted. `outcomes` then gives its colour at each k, a page at a time."""
     if map_model.data.task == "classification":
-        palette, scale = [style("Right", _RIGHT), style("Wrong", _WRONG, "x")], None
+        palette, scale = [style("Right", _RIGHT), style("Wrong", _WRONG, "x") | {"onTop": True}], None
+        if len(map_model.test_rows):
+            palette += [_TEST_RIGHT, _TEST_WRONG | {"symbol": "diamond", "colour": theme.COLOURS[7]}]
     else:
         limit = rounded(_large_miss(map_model))
         palette, scale = (
             [style(None, colour) for colour in _MISSES],
             ["Predicted minus actual", f"-{limit}", f"+{limit}"],
         )
-    assert map_model.target is not None
-    label = "Not judged" if len(map_model.target.known) < len(map_model.features) else None
+    assert map_model.whole_target is not None
+    label = "No target" if len(map_model.whole_target.known) < len(map_model.features) else None
     colour = np.full(len(map_model.features), len(palette), np.int32)
     return {"palette": [*palette, aside(label, "circle-open")], "colour": colour, "scale": scale}
 
 
 def outcomes(map_model: MapModel, page: int) -> np.ndarray:
-    """For each row of a page of the graph and each k, its place in the palette. Test rows are not judged."""
-    graph, target = map_model.graph, map_model.target
+    """For each row of a page of the graph and each k, its place in the palette."""
+    graph, target, model = map_model.graph, map_model.whole_target, map_model.model
     assert target is not None
     rows = graph.rows_of_page(page)
-    predicted = vote(graph.page(page), map_model.model.target, map_model.weights).predicted
-    truth = target.truth[rows, None]
+    predicted = vote(
+        graph.page(page), model.target, map_model.weights, left_out=model.classes_of(rows)
+    ).predicted
+    truth, is_tested = target.truth[rows, None], np.isin(rows, map_model.test_rows)[:, None]
+    if map_model.marks_test_mistakes:
+        styles, numbers = row_styles(map_model)
+        places = np.where(is_tested & (predicted != truth), len(styles), numbers[rows, None])
+        return places.astype(np.uint8 if len(styles) < 255 else np.int32)
     if target.is_regression:
         limit = _large_miss(map_model)
         places, unjudged = step_on_ramp(predicted - truth, -limit, limit, len(_MISSES)), len(_MISSES)
     else:
-        places, unjudged = predicted != truth, 2
+        places, unjudged = (predicted != truth) + 2 * is_tested, 4 if len(map_model.test_rows) else 2
     return np.where(target.classes[rows, None] < 0, unjudged, places).astype(np.uint8)
 
 

@@ -23,7 +23,7 @@ from knnviz.workspace.sketching import Stroke, with_stroke
 # The settings that the map shows and changes by itself.
 MAP_SETTINGS = ("k", "row", "query", "links", "zoom")
 # Those that it offers too, but that need a new map.
-LOOKS = ("colour", "mistakes", "same")
+LOOKS = ("colour", "mistakes", "same", "in_fold")
 _MOST_MAPS = 200
 _UNREADABLE = "The map sent a change that cannot be read. Reload the page."
 

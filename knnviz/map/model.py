@@ -22,9 +22,9 @@ from knnviz.engine.preprocessing import typical_row
 from knnviz.engine.search import lists
 from knnviz.engine.search.index import Index
 from knnviz.engine.target import Target
-from knnviz.engine.threads import CORES
 from knnviz.errors import InputError
 from knnviz.map.table import NeighborTable
+from knnviz.workspace.background import SPARE_CORES
 from knnviz.workspace.cache import Key, Store
 
 MOST_DRAWN = 100_000
@@ -32,8 +32,6 @@ _MOST_LINKS = 5_000_000
 _LINK_SECONDS, _PAGE_SECONDS = 8.0, 0.125
 # The latest region grids' neighbours, so that a change of weights only counts their votes again.
 _grids = Store(256 * 2**20)
-# A layout keeps a core busy for seconds, so one is always left for everybody else.
-_layouts = threading.Semaphore(max(1, CORES - 1))
 _MOST_SUBSETS = 8
 
 
@@ -102,7 +100,7 @@ class Layout:
         with self._lock:
             if self.projection is None:
                 preprocessor = self.model.preprocessor
-                with _layouts:
+                with SPARE_CORES:
                     places = lay_out(preprocessor.transform(self.features), preprocessor.norm)
                 self.projection = Projection(
                     preprocessor, ("t-SNE 1", "t-SNE 2"), (), np.ones(2), places=places
@@ -119,6 +117,15 @@ class Looks:
     mistakes: bool = False
     same: str | None = None
     may_jitter: bool = True
+    linear: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A row, and the model that predicted it in cross-validation."""
+
+    row: int
+    model: Model
 
 
 @dataclass(frozen=True)
@@ -138,7 +145,9 @@ class MapModel:
     data: Dataset
     target: Target | None  # with the test set hidden
     test_rows: np.ndarray
+    whole_target: Target | None  # only to judge the predictions of those
     graph: Graph
+    model: Model  # the graph's, with the class weights
     projection: Projection
     weights: str
     max_k: int
@@ -146,11 +155,8 @@ class MapModel:
     curve: CurvePanel
     looks: Looks
     layout: Layout | None = None  # while it is awaited, the projection is principal components
+    fold: Fold | None = None
     token: str = field(default_factory=secrets.token_urlsafe)
-
-    @property
-    def model(self) -> Model:
-        return self.graph.model
 
     @property
     def features(self) -> Features:
@@ -160,6 +166,18 @@ class MapModel:
     def plots_target(self) -> bool:
         """With one feature, regression has room to show its target and its fit."""
         return len(self.projection.columns) == 1 and self.data.task == "regression"
+
+    @property
+    def marks_test_mistakes(self) -> bool:
+        """Whether the rows are coloured by class, with crosses for the test set's mistakes."""
+        is_by_class = (
+            self.data.task == "classification" and self.looks.colour is None and not self.looks.mistakes
+        )
+        return is_by_class and bool(len(self.test_rows))
+
+    @property
+    def colours_follow_k(self) -> bool:
+        return self.looks.mistakes or self.marks_test_mistakes
 
     @property
     def current(self) -> "MapModel":
@@ -226,6 +244,8 @@ class MapModel:
 
     def model_for(self, row: int) -> Model:
         """The model in which a row's neighbours are sought."""
+        if self.fold is not None and self.fold.row == row:
+            return self.fold.model
         return self.model if self.looks.same is None else self._model_of_group(int(self._groups[row]))
 
     @cached_property

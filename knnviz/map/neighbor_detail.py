@@ -1,5 +1,6 @@
 """One row's or query's neighbours and vote, at every k."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ import pandas as pd
 from knnviz.analysis.explanation import Evidence, gather_evidence
 from knnviz.analysis.neighborhood import neighbor_angles
 from knnviz.data.export import csv_bytes, side_by_side
+from knnviz.engine.class_weights import class_weights
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import TIE_RATIO
 from knnviz.engine.model import Model
-from knnviz.engine.votes import tie_span, vote, voter_shares
+from knnviz.engine.votes import tie_span, vote
 from knnviz.errors import InputError
 from knnviz.map import sentences
 from knnviz.map.model import MapModel
@@ -20,7 +22,7 @@ from knnviz.map.styles import style_of
 from knnviz.text import cell_text, quoted
 
 
-def row_detail(map_model: MapModel, row: int, k: int) -> dict[str, Any]:
+def row_detail(map_model: MapModel, row: int, k: int, is_on_screen: bool = True) -> dict[str, Any]:
     """The table's columns are ordered for `k`. All else is given for every k."""
     model, own = map_model.model_for(row), np.array([row])
     listed = min(map_model.max_k, _other_rows(map_model, model, row))
@@ -30,7 +32,9 @@ def row_detail(map_model: MapModel, row: int, k: int) -> dict[str, Any]:
         if model is map_model.model
         else model.search(features, listed, own)
     )
-    return _detail(map_model, model, features, neighbors, map_model.places[row], row, k)
+    return _detail(
+        map_model, model, features, neighbors, map_model.places[row] if is_on_screen else None, row, k
+    )
 
 
 def query_detail(map_model: MapModel, position: np.ndarray, k: int) -> dict[str, Any]:
@@ -54,7 +58,9 @@ def neighbors_csv(map_model: MapModel, row: int | None, position: np.ndarray | N
     rows = map_model.data.table.iloc[model.rows[neighbors.rows[0]]]
     about = pd.DataFrame({"row": rows.index, "distance": neighbors.distances[0]}, rows.index)
     if map_model.target is not None:
-        about["share of the vote"] = voter_shares(neighbors, map_model.weights, k)[0, 0]
+        about["share of the vote"] = gather_evidence(
+            model, features, neighbors, map_model.weights, k, own
+        ).weights[0]
     return csv_bytes(side_by_side(about, rows.drop(columns=list(map_model.data.vectors))))
 
 
@@ -79,11 +85,14 @@ def _detail(
     model: Model,
     features: Features,
     neighbors: NeighborLists,
-    position: np.ndarray,
+    position: np.ndarray | None,
     row: int | None,
     k: int,
 ) -> dict[str, Any]:
     rows, table = model.rows[neighbors.rows[0]], map_model.table
+    is_in_fold = map_model.fold is not None and map_model.fold.row == row
+    if is_in_fold:
+        table = replace(table, preprocessor=model.preprocessor)
     own = None if row is None else np.array([row])
     evidence = gather_evidence(model, features, neighbors, map_model.weights, own=own)
     shares, likeness = table.likeness(features, rows)
@@ -92,8 +101,14 @@ def _detail(
     if map_model.looks.same is not None and row is not None:
         value = cell_text(map_model.data.table[map_model.looks.same].iloc[row]) or "missing"
         details.insert(0, [f"Among rows where {map_model.looks.same} is {value}."] * len(rows))
-    if map_model.weights == "distance" and map_model.target:
-        details.append([sentences.weighing(neighbors)] * len(rows))
+    if is_in_fold:
+        details.insert(
+            0,
+            [sentences.in_fold(len(model.rows) - (row in model.rows), len(map_model.model.rows))] * len(rows),
+        )
+    left_out = None if own is None or map_model.target is None else model.classes_of(own)
+    if map_model.target is not None:
+        details.append([sentences.weighing(neighbors, model.target, map_model.weights, left_out)] * len(rows))
     details.append([sentences.filled_in(features)] * len(rows))
     if table.shows_features:
         names = features.schema.names
@@ -105,7 +120,7 @@ def _detail(
     if map_model.looks.view == "neighborhood":
         offsets = model.index.points[neighbors.rows[0]] - model.preprocessor.transform(features)
         listing["angles"] = neighbor_angles(offsets, neighbors.distances[0]).round(4).tolist()
-    elif not map_model.projection.shows_all_features and model is map_model.model:
+    elif position is not None and not map_model.projection.shows_all_features and model is map_model.model:
         details.append(sentences.on_screen(_also_on_screen(map_model, rows, position, row)))
         if row is None and map_model.projection.columns:
             details.append(["The query's other columns hold typical values."] * len(rows))
@@ -113,20 +128,28 @@ def _detail(
         listing["differences"] = table.in_listed_order(listing["columns"], evidence.columns).round(6).tolist()
     return (
         listing
-        | _outcome(map_model, model, neighbors)
-        | _votes(evidence)
+        | _outcome(map_model, model, neighbors, left_out)
+        | _votes(evidence, _vote_of_nearest(model, neighbors, left_out))
         | {
             "orderedFor": k if table.is_downward else None,
-            "position": position.tolist(),
+            "position": None if position is None else position.tolist(),
             "details": [" ".join(filter(None, parts)) for parts in zip(*details, strict=True)],
         }
     )
 
 
-def _votes(evidence: Evidence) -> dict[str, Any]:
+def _vote_of_nearest(model: Model, neighbors: NeighborLists, left_out: np.ndarray | None) -> float:
+    """Its class's weight, where the lightest class weighs 1."""
+    if model.index.target is None:
+        return 1.0
+    weights = class_weights(model.target, left_out)[0]
+    return float(weights[model.target.classes[neighbors.rows[0, 0]]] / weights.min())
+
+
+def _votes(evidence: Evidence, nearest: float) -> dict[str, Any]:
     """At each k, the first `fullVoters` rows have a full vote, and the others of the first `voters` share the rest."""
     strengths = evidence.weights[-1] / evidence.votes[-1]
-    strengths /= strengths[0]
+    strengths *= nearest / strengths[0]
     return {
         "voters": (evidence.votes > 0).sum(axis=1).tolist(),
         "fullVoters": (evidence.votes > 1 - 1e-9).sum(axis=1).tolist(),
@@ -135,16 +158,19 @@ def _votes(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _outcome(map_model: MapModel, model: Model, neighbors: NeighborLists) -> dict[str, Any]:
+def _outcome(
+    map_model: MapModel, model: Model, neighbors: NeighborLists, left_out: np.ndarray | None
+) -> dict[str, Any]:
     if map_model.target is None:
         return {"verdicts": sentences.distances(neighbors)}
-    votes = vote(neighbors, model.target, map_model.weights, shares=True)
+    votes = vote(neighbors, model.target, map_model.weights, shares=True, left_out=left_out)
     predicted = {"predicted": style_of(map_model, votes.predicted[0]).tolist()}
     if map_model.target.labels is None:
         verdicts = sentences.means(votes.predicted[0], str(map_model.data.target), map_model.weights)
         return predicted | {"verdicts": verdicts, "means": votes.predicted[0].tolist()}
     classes = np.flatnonzero(votes.shares[0].any(axis=0))
-    verdicts = sentences.winners(votes, neighbors, map_model.target.labels, map_model.weights)
+    is_weighted = map_model.weights == "distance" or model.target.class_weight is not None
+    verdicts = sentences.winners(votes, neighbors, map_model.target.labels, is_weighted)
     return predicted | {
         "verdicts": verdicts,
         "classes": classes.tolist(),

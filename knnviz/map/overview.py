@@ -56,6 +56,9 @@ def overview(map_model: MapModel) -> dict[str, Any]:
         "title": map_model.title,
         "wide": map_model.table.is_downward or bool(map_model.table.prose or map_model.table.pixels),
         "looks": {"colour": looks.colour, "mistakes": looks.mistakes, "same": looks.same},
+        "coloursFollowK": map_model.colours_follow_k,
+        "fold": _fold(map_model),
+        "linearFit": _linear_fit(map_model) if looks.linear and map_model.plots_target else None,
         "offered": _offered(map_model),
         "maxK": map_model.max_k,
         "gridKs": sorted({min(_FINE_K, map_model.max_k), map_model.max_k}),
@@ -67,6 +70,21 @@ def overview(map_model: MapModel) -> dict[str, Any]:
         "drawn": graph.drawn.astype(np.int32),
         **colouring(map_model),
     }
+
+
+def _fold(map_model: MapModel) -> dict[str, Any] | None:
+    if map_model.fold is None:
+        return None
+    row = map_model.fold.row
+    return {"row": row, "name": map_model.data.names.in_sentence(map_model.features.rows[row])}
+
+
+def _linear_fit(map_model: MapModel) -> list[list[float]]:
+    """The least-squares line through the training rows, at the ends of the plotted ones."""
+    x, y = map_model.places[map_model.model.rows].T
+    ends = np.array([map_model.places[:, 0].min(), map_model.places[:, 0].max()])
+    fitted = np.polynomial.Polynomial.fit(x, y, 1)(ends) if np.ptp(x) else np.full(2, y.mean())
+    return np.column_stack([ends, fitted]).tolist()
 
 
 def first_row(map_model: MapModel) -> int:
@@ -145,6 +163,8 @@ def _notes(map_model: MapModel) -> list[str]:
     notes, looks = list(_about_the_view(map_model)), map_model.looks
     if looks.mistakes:
         notes.append("Each row is predicted from the other training rows.")
+    if looks.linear and map_model.plots_target:
+        notes.append("The dashed line is the least-squares fit.")
     if looks.same is not None:
         notes.append("The curve takes neighbours from all rows.")
     if map_model.curve.note:

@@ -93,7 +93,7 @@ def links(map_model: MapModel, question: Answer) -> Answer:
     return {
         "rows": map_model.model.rows[neighbors.rows].astype(np.int32),
         "tied": neighbors.tied.view(np.uint8),
-        **({"outcomes": outcomes(map_model, page)} if map_model.looks.mistakes else {}),
+        **({"outcomes": outcomes(map_model, page)} if map_model.colours_follow_k else {}),
     }
 
 

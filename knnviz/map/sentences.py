@@ -7,14 +7,16 @@ import numpy as np
 
 from knnviz.analysis.likeness import Likeness
 from knnviz.data.dataset import Dataset
+from knnviz.engine.class_weights import class_weights
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
+from knnviz.engine.target import Target
 from knnviz.engine.votes import Votes, split_ties
 from knnviz.text import cell_text, counted, percent, quoted, rounded
 
 
-def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, weights: str) -> list[str]:
+def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, is_weighted: bool) -> list[str]:
     texts = []
     for i, (winner, split) in enumerate(
         zip(votes.predicted[0].tolist(), split_ties(neighbors)[0], strict=True)
@@ -22,7 +24,7 @@ def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, weights:
         k, share, label = i + 1, float(votes.shares[0, i, winner]), cell_text(labels[winner])
         if votes.tied_vote[0, i]:
             texts.append(f"Level at {percent(share)}: {label} wins by sorting first")
-        elif weights == "distance":
+        elif is_weighted:
             texts.append(f"{label} has {percent(share)} of the weighted vote")
         elif split:
             texts.append(f"{round(share * k, 2):g} of {counted(k, 'vote')} for {label}: {percent(share)}")
@@ -59,16 +61,41 @@ def ties(neighbors: NeighborLists) -> list[str]:
     ]
 
 
-def weighing(neighbors: NeighborLists) -> str:
-    if neighbors.distances[0, 0] == 0:
-        return "Only rows at distance 0 count."
-    return "Each vote is the nearest distance divided by its own."
+def weighing(neighbors: NeighborLists, target: Target, weights: str, left_out: np.ndarray | None) -> str:
+    texts = []
+    if weights == "distance":
+        is_at_zero = neighbors.distances[0, 0] == 0
+        texts.append(
+            "Only rows at distance 0 count."
+            if is_at_zero
+            else "Each vote is the nearest distance divided by its own."
+        )
+    by_class = class_weights(target, left_out)[0]
+    if target.labels is not None and np.ptp(by_class):
+        if target.width == 2:
+            light, heavy = map(quoted, target.labels[np.argsort(by_class)])
+            (times,) = fractions(np.array([by_class.max() / by_class.min()]))
+            texts.append(f"A vote for {heavy} counts {times} times one for {light}.")
+        else:
+            texts.append("Votes for rarer classes count more.")
+    return " ".join(texts)
+
+
+def in_fold(voting: int, training: int) -> str:
+    return f"As it was predicted when held out: by {voting:,} of the {training:,} training rows."
 
 
 def fractions(votes: np.ndarray) -> list[str]:
-    return [
-        f"{vote:.2g}" if vote < 0.99 else "1" if vote > 1 - 1e-7 else f"{vote:.3f}" for vote in votes.tolist()
-    ]
+    return list(map(_fraction, votes.tolist()))
+
+
+def _fraction(vote: float) -> str:
+    """To two figures, but never 1 for another number."""
+    if abs(vote - 1) < 1e-7:
+        return "1"
+    if 0.99 <= vote < 1.05:
+        return f"{vote:.3f}"
+    return f"{vote:,.0f}" if vote >= 10 else f"{vote:.2g}"
 
 
 def likeness(names: Sequence[Any], alike: Likeness | None, shares: np.ndarray) -> list[str]:

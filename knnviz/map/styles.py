@@ -1,5 +1,6 @@
 """How each row looks. Rows and regions both refer to one list of styles by number."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,9 @@ from plotly.colors import sample_colorscale
 
 from knnviz.figures import theme
 from knnviz.map.model import MapModel
-from knnviz.text import cell_text
+from knnviz.text import shortened
+
+_LONGEST_LABEL = 28
 
 
 def ramp_of(scale: list[Any], steps: int) -> list[str]:
@@ -42,9 +45,7 @@ def row_styles(map_model: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
     elif target.labels is None:
         styles, numbers = [style(None, colour) for colour in RAMP], style_of(map_model, target.truth)
     else:
-        styles = [
-            style(cell_text(label), theme.colour(i), theme.symbol(i)) for i, label in enumerate(target.labels)
-        ]
+        styles = class_styles(target.labels)
         numbers = style_of(map_model, target.truth)
     unknown = (
         np.setdiff1d(np.flatnonzero(target.classes < 0), map_model.test_rows) if target else np.empty(0, int)
@@ -58,6 +59,11 @@ def row_styles(map_model: MapModel) -> tuple[list[dict[str, Any]], np.ndarray]:
             numbers[rows] = len(styles)
             styles.append(aside(f"{label} ({len(rows):,})", symbol))
     return styles, numbers
+
+
+def class_styles(labels: Iterable[Any]) -> list[dict[str, Any]]:
+    names = shortened(labels, _LONGEST_LABEL)
+    return [style(name, theme.colour(i), theme.symbol(i)) for i, name in enumerate(names)]
 
 
 def style(label: str | None, colour: str, symbol: str = "circle") -> dict[str, Any]:

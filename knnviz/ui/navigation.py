@@ -15,6 +15,7 @@ _PAGES = {
     "explore": "Explore",
     "data": "Data",
     "choose_k": "Choose k",
+    "predict": "Predict",
     "inspect": "Inspect",
     "learn": "Learn",
 }

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -42,6 +43,8 @@ def main() -> None:
 async def lifespan(app: object) -> AsyncIterator[None]:
     # NumPy lets go of the interpreter at nearly every call, and each time waits this long behind a busy visitor.
     sys.setswitchinterval(0.001)
+    # The models that KNN is compared with are untuned on purpose, and their advice is not for this terminal.
+    warnings.filterwarnings("ignore", module=r"sklearn\.(linear_model|ensemble)")
     warmup.begin()
     address, port, base = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
     host = (

@@ -1,5 +1,6 @@
 """The data and the model: the settings that every page shares."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,17 @@ import streamlit as st
 
 from knnviz.data.generators import GENERATORS
 from knnviz.data.sources import Generated
-from knnviz.ui import state
+from knnviz.errors import InputError
+from knnviz.ui import export_menu, state
 from knnviz.ui.widgets import changes, controls, target, uploads, words
-from knnviz.workspace.settings import ModelSettings
+from knnviz.workspace.scene import Scene
 
 
 def render() -> None:
     session = state.session()
-    help = "A classic data set, points drawn at random, or your own. Each keeps its changes and settings."
+    help = (
+        "Your table, a classic data set, random points, or an example. Each keeps its changes and settings."
+    )
     key = None if session.is_lost else session.key
     controls.select(
         "Data",
@@ -34,18 +38,10 @@ def render() -> None:
             words.small(f"{changes.summary(state.scene())} See the Data page.")
         if isinstance(workspace.source, Generated):
             _generator(workspace.source)
-    st.button(
-        "Show the ten-point example",
-        on_click=state.attempt,
-        args=[lambda: session.show_example("Ten-point example")],
-        width="stretch",
-        help="Ten uniform points, each joined to its two nearest neighbours.",
-    )
-    _model(workspace.settings.model)
+    _model(state.scene())
     help = "CSV, Excel, JSON, Parquet and more, or a saved .knnviz file. It stays in memory, and only you see it."
     uploads.upload_box("Open your own table", "table", state.open_file, help)
-    help = "One .knnviz file with the data as it came, your changes and your settings. Upload it to carry on."
-    uploads.save_button("Save", help, width="stretch")
+    export_menu.render()
 
 
 def _generator(source: Generated) -> None:
@@ -77,7 +73,8 @@ def _generator(source: Generated) -> None:
         controls.switch("Label the points", help=help, **parameter("labelled"))
 
 
-def _model(model: ModelSettings) -> None:
+def _model(scene: Scene) -> None:
+    model = scene.settings.model
     help = (
         "How distance is measured. Euclidean is the straight line, Manhattan the sum of differences and Chebyshev "
         "the largest one. Cosine compares directions, Mahalanobis allows for correlation, and Gower suits a mix "
@@ -89,6 +86,9 @@ def _model(model: ModelSettings) -> None:
             "Power p", "p", "1 is Manhattan, 2 is Euclidean, and a large p nears Chebyshev.", step=0.5
         )
     controls.segments("Weights", "weights", "By distance, each vote is divided by its neighbour's distance.")
+    if scene.data.task == "classification":
+        with suppress(InputError):  # The page says what is wrong with the target.
+            _class_weights(scene)
     help = (
         "Puts numeric columns on one scale, so that large units do not dominate. Gower always uses min-max."
     )
@@ -97,3 +97,19 @@ def _model(model: ModelSettings) -> None:
         "Rows in far emptier places than their neighbours do not vote. They are still predicted and scored."
     )
     controls.switch("Leave outliers out of training", "drop_outliers", help)
+
+
+def _class_weights(scene: Scene) -> None:
+    options, value = {"none": "Equal", "balanced": "Balanced"}, "balanced" if scene.class_weight else "none"
+    if scene.threshold is not None:
+        options["threshold"], value = "Threshold", "threshold"
+
+    def change(chosen: str) -> None:
+        if chosen != "threshold":
+            state.update(class_weight=chosen, threshold=None)
+
+    help = (
+        "Balanced divides each vote by its class's share of the rows, so that a rare class can win. "
+        "With two classes, Mistakes on Choose k can set a threshold instead."
+    )
+    controls.segments("Class weights", "class_weight", help, options, value, change)

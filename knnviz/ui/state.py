@@ -136,4 +136,10 @@ def tell(text: str, *, failed: bool = False) -> None:
 
 
 def take_messages() -> list[tuple[str, bool]]:
-    return st.session_state.pop("messages", [])
+    st.session_state.shown_messages = st.session_state.pop("messages", [])
+    return st.session_state.shown_messages
+
+
+def repeat_messages() -> None:
+    """Before a run that the person did not ask for, which must not take a message from under their eyes."""
+    st.session_state.messages = st.session_state.get("messages") or st.session_state.get("shown_messages", [])

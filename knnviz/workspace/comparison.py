@@ -18,6 +18,10 @@ class Candidate:
     scaling: str
     weights: str
 
+    @classmethod
+    def of(cls, model: ModelSettings) -> "Candidate":
+        return cls(model.metric, model.scaling_used, model.weights)
+
     @property
     def label(self) -> str:
         metric, scaling, weights = (OPTIONS[name][value] for name, value in vars(self).items())
@@ -37,13 +41,21 @@ def candidates(settings: PageSettings) -> list[Candidate]:
     models = (
         ModelSettings(metric=metric, scaling=scaling, weights=weights) for metric, scaling, weights in every
     )
-    return list(dict.fromkeys(Candidate(model.metric, model.scaling_used, model.weights) for model in models))
+    return list(dict.fromkeys(map(Candidate.of, models)))
 
 
-def compare(scene: Scene, sample: int | None) -> Iterator[Outcome | str]:
-    """Each candidate's curves, or a sentence that says why it has none."""
-    for candidate in candidates(scene.settings.pages):
-        rival = replace(scene.with_settings(**vars(candidate)), name="compared")
+def compare(scene: Scene) -> Iterator[Outcome | str]:
+    """Each candidate's curves, or a sentence that says why it has none.
+
+    The rows and the range of k owe nothing to the settings that adopting a candidate changes.
+    """
+    rivals = {
+        candidate: replace(scene.with_settings(k=1, **vars(candidate)), name="compared")
+        for candidate in candidates(scene.settings.pages)
+    }
+    distances = [rival.settings.model.distance for rival in rivals.values()]
+    for candidate, rival in rivals.items():
+        sample = scoring.shared_sample_size(rival, distances)
         try:
             curve = scoring.curve(rival, sample)
             yield Outcome(candidate, curve, scoring.uncleaned_curve(rival, curve))
@@ -61,6 +73,7 @@ def before_and_after(scene: Scene) -> dict[str, ErrorCurve]:
     if before is scene or scene.target is None or before.data.task != scene.data.task:
         return {}
     sample = scoring.sample_size(scene)
+    before = before.with_settings(scoring=scene.scoring)  # A change can make a class rare, or no longer so.
     curves = {"Before": scoring.curve(before, sample), "After": scoring.curve(scene, sample)}
     if uncleaned := scoring.uncleaned_curve(scene, curves["After"]):
         curves["After, on rows as they came"] = uncleaned

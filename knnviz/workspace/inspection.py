@@ -18,12 +18,15 @@ from knnviz.engine.metrics import Distance
 from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.target import Target
 from knnviz.errors import InputError
+from knnviz.text import counted
 from knnviz.workspace import scoring
 from knnviz.workspace.scene import Scene
+from knnviz.workspace.settings import OPTIONS
 
 # Past this much searching, or this many rows, a sample is inspected unless all are asked for.
 _BUDGET_SECONDS = 3.0
 _MOST_ROWS = 100_000
+_SCALINGS = {None: "unscaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +85,23 @@ class Inspection:
             "duplicates": len(report.duplicates),
             "changes": len(self.scene.workspace.changes),
         }
+
+    @property
+    def basis(self) -> str:
+        """Which rows were inspected, and by what distance."""
+        scene, rows = self.scene, counted(len(self.report.features), "row")
+        distance, columns = (
+            scene.settings.model.distance,
+            counted(len(scene.columns), "number" if scene.edited.vectors else "column"),
+        )
+        measure = f"{OPTIONS['metric'][distance.metric]} distance on {columns}, {_SCALINGS[distance.scaling]}"
+        if self.sample_size:
+            basis = f"A random {rows} of {self.row_count:,} were inspected, by {measure}."
+            basis += " The sample misses the faults of other rows, and most duplicates."
+        else:
+            basis = f"{rows} inspected, by {measure}."
+        test = len(scene.test_rows)
+        return basis + (f" The test set of {counted(test, 'row')} is left out." if test else "")
 
     @cached_property
     def projection(self) -> Projection:

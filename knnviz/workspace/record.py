@@ -35,6 +35,8 @@ class Workspace:
             pca=is_digits,
             view="auto" if is_digits or isinstance(source, TableFile) else "axes",
         )
+        if isinstance(source, TableFile):
+            settings = settings.updated(class_weight="auto", scoring="auto", stratify=True)
         if previous is not None:
             settings = settings.updated(**{name: previous.by_name()[name] for name in _CARRIED_OVER})
         return cls(source, (), settings)
@@ -62,8 +64,9 @@ class Workspace:
         return self.with_settings(view="axes" if is_pca else view, pca=is_pca, query=query)
 
     def with_target(self, name: str | None) -> "Workspace":
-        """The axes are chosen afresh, as they suit one target."""
-        return self.with_change(SetTarget(name)).with_settings(x=None, y=None, query=None)
+        """The axes, the positive class and its threshold suit one target, so they are chosen afresh."""
+        afresh = dict.fromkeys(("x", "y", "query", "positive", "threshold"))
+        return self.with_change(SetTarget(name)).with_settings(**afresh)
 
     def with_change(self, change: Change) -> "Workspace":
         if self.changes[-1:] == (change,):  # A double click asks once.

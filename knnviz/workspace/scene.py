@@ -13,18 +13,21 @@ from knnviz.analysis.default_view import informative_pair
 from knnviz.analysis.leaks import Leak, find_leaks
 from knnviz.analysis.validation.scores import scorings_for
 from knnviz.analysis.validation.splits import Plan, Split, TestSplit, split, split_off_test
+from knnviz.analysis.validation.thresholds import find_positive, rare_class
 from knnviz.data.changes import Cleaning, ColumnChange, DropColumn, RowChange
 from knnviz.data.dataset import Dataset
 from knnviz.data.editing import edit_table, interpret_columns
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import File, Generated, Table, TableFile, as_reading, read_source
+from knnviz.engine.class_weights import threshold_weights
 from knnviz.engine.features import Features, encode_features
 from knnviz.engine.metrics import minkowski
 from knnviz.engine.model import Model, fit
 from knnviz.engine.outliers import OUTLIER_NEIGHBORS
 from knnviz.engine.search.cost import seconds_per_query
-from knnviz.engine.target import Target, encode_target
+from knnviz.engine.target import ClassWeight, Target, encode_target
 from knnviz.errors import InputError
+from knnviz.text import exact_text
 from knnviz.workspace.cache import Cache, Key, Value
 from knnviz.workspace.record import Workspace, has_unlike_units
 from knnviz.workspace.settings import Settings
@@ -235,7 +238,8 @@ class Scene:
         """Made on the rows as they came, so that no change moves a row into or out of the test set."""
         if self.data.target is None or not self.plan.test:
             return None
-        return self.stage(_test_split, self.table, replace(self.plan, folds=0, holdout=0))
+        by_class = self.data.target if self.plan.stratify and self.data.task == "classification" else None
+        return self.stage(_test_split, self.table, replace(self.plan, folds=0, holdout=0), by_class)
 
     @cached_property
     def test_rows(self) -> np.ndarray:
@@ -282,10 +286,54 @@ class Scene:
                 "Run it in full, or switch off Leave outliers out of training."
             )
 
+    @cached_property
+    def rare_class(self) -> int | None:
+        return None if self.training_target is None else self.stage(rare_class, self.training_target)
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """As a setting holds them."""
+        labels = self.target.labels if self.target else None
+        return [] if labels is None else [exact_text(label) for label in labels.tolist()]
+
+    @cached_property
+    def positive(self) -> int | None:
+        """Which class is the one to find, where there are two."""
+        if self.training_target is None or self.training_target.width != 2:
+            return None
+        chosen = self.settings.model.positive
+        return (
+            self.class_names.index(chosen)
+            if chosen in self.class_names
+            else find_positive(self.training_target)
+        )
+
+    @property
+    def threshold(self) -> float | None:
+        """The one that was set, unless it was for a class that there no longer is."""
+        model = self.settings.model
+        applies = self.positive is not None and model.positive in (None, *self.class_names)
+        return model.threshold if applies else None
+
+    @property
+    def class_weight(self) -> ClassWeight:
+        if self.threshold is not None and self.positive is not None:
+            return threshold_weights(self.threshold, self.positive)
+        chosen = self.settings.model.class_weight
+        is_balanced = chosen == "balanced" or (chosen == "auto" and self.rare_class is not None)
+        return "balanced" if is_balanced and self.data.task == "classification" else None
+
+    @cached_property
+    def weighted_model(self) -> Model:
+        """The one that predicts. `model` lacks the class weights, so that changing them repeats no search."""
+        return self.stage(Model.weighted, self.model, self.class_weight) if self.class_weight else self.model
+
     @property
     def scoring(self) -> str:
         assert self.target is not None
         suitable, chosen = scorings_for(self.target), self.settings.validation.scoring
+        if chosen == "auto" and self.rare_class is not None:
+            return "balanced_error"
         return chosen if chosen is not None and chosen in suitable else suitable[0]
 
     @cached_property
@@ -323,9 +371,10 @@ def _target(data: Dataset, labels: tuple[Any, ...] | None) -> Target | None:
     return encode_target(data.y, data.task, len(data.table)).among(labels)
 
 
-def _test_split(table: Table, plan: Plan) -> TestSplit:
+def _test_split(table: Table, plan: Plan, by_class: str | None) -> TestSplit:
     reading = as_reading(table)
-    return split_off_test(plan, reading.index, None if plan.by is None else reading.column(plan.by).values)
+    by, labels = (None if name is None else reading.column(name).values for name in (plan.by, by_class))
+    return split_off_test(plan, reading.index, by, labels)
 
 
 def _test_rows(data: Dataset, test_split: TestSplit | None) -> np.ndarray:

@@ -1,7 +1,9 @@
-"""A script that reproduces a scene's error curve. User text enters it only through `repr`."""
+"""A script that reproduces the numbers of Choose k. User text enters it only through `repr`."""
 
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from knnviz.analysis.validation.curve import ErrorCurve
 from knnviz.data.changes import (
@@ -17,7 +19,7 @@ from knnviz.data.changes import (
 )
 from knnviz.data.editing import as_values, load_keywords
 from knnviz.data.sketch import Sketch
-from knnviz.data.sources import BuiltIn, TableFile
+from knnviz.data.sources import PASTED, BuiltIn, TableFile, as_reading
 from knnviz.workspace import scoring
 from knnviz.workspace.record import Workspace
 from knnviz.workspace.scene import Scene
@@ -29,7 +31,8 @@ def write(scene: Scene, curve: ErrorCurve, k: int) -> str:
     lines = [f"data = {_load(scene.workspace)}", f"X, y = {columns}, data.y", *_rows(scene), *_changes(scene)]
     rules = {"scoring": curve.scoring, "sample": curve.validation.sample or ...}
     groups = [f"groups=data.table.loc[train, {scene.plan.by!r}]"] if scene.plan.scheme == "group" else []
-    arguments = ["model, X.loc[train], y.loc[train]", f"max_k={len(curve.k)}", "cv=cv", *groups]
+    training = "model, X.loc[train], y.loc[train]"
+    arguments = [training, f"max_k={len(curve.k)}", "cv=cv", *groups]
     lines += [
         "",
         f"model = {_model(scene, k)}",
@@ -40,15 +43,45 @@ def write(scene: Scene, curve: ErrorCurve, k: int) -> str:
         f'print("At k = {k}:", curve.error[{k - 1}], "+/-", curve.std_error[{k - 1}])',
         f"predictions = curve.predictions({k})",
     ]
+    if scene.positive is not None:
+        lines.append(f"thresholds = curve.thresholds({k}, positive={_labels(scene)[scene.positive]!r})")
     if len(scene.test_rows):
-        rules["sample"] = scoring.test_sample(scene) or ...
+        test_rules = rules | {"sample": scoring.test_sample(scene) or ...}
         has_gaps_in_numbers = isinstance(scene.workspace.source, Sketch)
         pair = (
             "X.index.get_indexer(train), X.index.get_indexer(test)" if has_gaps_in_numbers else "train, test"
         )
-        tested = _call("kv.error_curve", "model, X, y", f"max_k={k}", f"cv=[({pair})]", **rules)
+        tested = _call("kv.error_curve", "model, X, y", f"max_k={k}", f"cv=[({pair})]", **test_rules)
         lines += ["", f"tested = {tested}", 'print("Test set:", tested.error[-1])']
-    return "\n".join([*_imports(scene), "import knnviz as kv", "", *lines])
+    lines += [
+        "",
+        "# The other models are fitted in every fold, which takes far longer than the curve.",
+        "model.set_params(n_neighbors=curve.best_k)",
+        f"references = {_call('kv.compare_models', training, 'cv=cv', *groups, **rules)}",
+        "print(references)",
+    ]
+    return "\n".join(
+        [*_imports(scene), "import knnviz as kv", "", *_pasted_cells(scene.workspace), *lines, ""]
+    )
+
+
+def needs_file(workspace: Workspace) -> bool:
+    """Whether the script reads a file. Otherwise it holds its data, or makes it."""
+    return isinstance(workspace.source, TableFile) and workspace.source.name != PASTED
+
+
+def _pasted_cells(workspace: Workspace) -> list[str]:
+    if not isinstance(workspace.source, TableFile) or needs_file(workspace):
+        return []
+    lines = workspace.source.file.content.splitlines(keepends=True)
+    return ["pasted = (", *(f"    {line!r}" for line in lines), ")"]
+
+
+def _labels(scene: Scene) -> list[Any]:
+    assert scene.target is not None and scene.target.labels is not None
+    return [
+        label.item() if isinstance(label, np.generic) else label for label in scene.target.labels.tolist()
+    ]
 
 
 def _call(function: str, *arguments: str, **keywords: Any) -> str:
@@ -62,7 +95,9 @@ def _load(workspace: Workspace) -> str:
     source, keywords = workspace.source, load_keywords(workspace.changes)
     if isinstance(source, TableFile):
         options = {name: value for name, value in vars(source.options).items() if value is not None}
-        return _call("kv.load", repr(source.name), **keywords, **options)
+        return _call(
+            "kv.load", repr(source.name) if needs_file(workspace) else "pasted", **keywords, **options
+        )
     if isinstance(source, Sketch):
         data = source.dataset
         cells = data.table.astype(object).where(data.table.notna(), None).to_dict("list")
@@ -80,7 +115,11 @@ def _imports(scene: Scene) -> list[str]:
     names = [] if isinstance(cv, int | str) else [type(cv).__name__]
     if plan.test:
         names.append("GroupShuffleSplit" if plan.scheme == "group" else "train_test_split")
-    needs_pandas = (plan.scheme == "time" and plan.by) or isinstance(scene.workspace.source, Sketch)
+    needs_pandas = (
+        (plan.scheme == "time" and plan.by)
+        or _is_stratified(scene)
+        or isinstance(scene.workspace.source, Sketch)
+    )
     lines = ["import pandas as pd"] if needs_pandas else []
     return lines + ([f"from sklearn.model_selection import {', '.join(names)}"] if names else [])
 
@@ -89,7 +128,8 @@ def _rows(scene: Scene) -> list[str]:
     """The training rows in their order, and the test rows."""
     plan, table, lines = scene.plan, "data.table", []
     keywords = load_keywords(scene.workspace.changes)
-    if plan.test and plan.by in {
+    deciding = scene.data.target if _is_stratified(scene) else plan.by
+    if plan.test and deciding in {
         name for option in ("kinds", "missing", "not_missing") for name in keywords.get(option, ())
     }:
         table = "as_read"  # So that no change to the column moves a row into or out of the test set.
@@ -107,7 +147,26 @@ def _rows(scene: Scene) -> list[str]:
         )
     elif plan.test:
         order = {"shuffle": False} if plan.scheme == "time" else {"random_state": plan.seed}
-        lines.append("train, test = " + _call("train_test_split", "train", test_size=plan.test, **order))
+        split = _call("train_test_split", "train", test_size=plan.test, **order)
+        if _is_stratified(scene):
+            lines += _strata(scene, table)
+            split = f"{split[:-1]}, stratify=strata)"
+        lines.append(f"train, test = {split}")
+    return lines
+
+
+def _is_stratified(scene: Scene) -> bool:
+    return scene.test_split is not None and scene.test_split.is_stratified
+
+
+def _strata(scene: Scene, table: str) -> list[str]:
+    """As `splits.strata_of` makes them."""
+    target = str(scene.data.target)
+    lines = [f"strata = pd.Series(pd.factorize({table}[{target!r}], use_na_sentinel=False)[0])"]
+    if as_reading(scene.table).column(target).values.value_counts(dropna=False).eq(1).any():
+        lines.append(
+            "strata = strata.where(strata.duplicated(keep=False), strata.mode()[0])  # Classes of one row."
+        )
     return lines
 
 
@@ -161,6 +220,9 @@ def _condition(scene: Scene, change: Change) -> str:
 
 def _model(scene: Scene, k: int) -> str:
     model, distance = scene.settings.model, scene.settings.model.distance
+    class_weight: Any = scene.class_weight
+    if isinstance(class_weight, tuple):
+        class_weight = dict(zip(_labels(scene), class_weight, strict=True))
     return _call(
         "kv.KNNRegressor" if scene.data.task == "regression" else "kv.KNNClassifier",
         n_neighbors=k,
@@ -169,4 +231,5 @@ def _model(scene: Scene, k: int) -> str:
         weights=model.weights,
         scaling=distance.scaling,
         drop_outliers=model.drop_outliers or ...,
+        class_weight=class_weight or ...,
     )

@@ -36,7 +36,10 @@ _ALWAYS = ("metric", "weights", "scaling", "columns", "k")
 _IF_SET = (
     *("p", "drop_outliers", "x", "y", "pca", "row", "query", "links", "zoom", "colour", "mistakes", "same"),
     *("scheme", "folds", "by", "holdout", "test", "split_seed", "scoring", "max_k", "inverse"),
+    *("class_weight", "positive", "threshold", "stratify", "in_fold", "linear"),
 )
+# Tabs that a saved file may name, and that are now a page and a menu.
+_MOVED_TABS = ("predict", "export")
 # A link with any of these keys, and no view of its own, shows axes.
 _SPEAK_OF_AXES = {"v", "x", "y", "pca", "query", "zoom"}
 LINK_KEYS = ("data", *_ALWAYS, *_OF_A_GENERATOR, *_IF_SET, "view", "edits", "changes")
@@ -158,10 +161,11 @@ def to_file(scene: Scene) -> bytes:
 def from_file(file: File, cache: Cache | None = None) -> Workspace:
     """A saved workspace. Its table is read to check it, and stays in `cache`."""
     archive, cache = read_archive(file), cache or Cache()
+    saved = dict(archive.settings)
+    if saved.get("choose_tab") in _MOVED_TABS:
+        del saved["choose_tab"]
     try:
-        settings = Settings().updated(
-            **{name: checked(name, value) for name, value in archive.settings.items()}
-        )
+        settings = Settings().updated(**{name: checked(name, value) for name, value in saved.items()})
         if isinstance(archive.source, Generated):
             for name in _OF_A_GENERATOR:
                 checked(name, getattr(archive.source, name))

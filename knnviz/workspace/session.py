@@ -20,7 +20,7 @@ from knnviz.workspace.record import EXAMPLES, Workspace, public_source
 from knnviz.workspace.scene import Progress, Scene
 from knnviz.workspace.serialization import from_file, from_link, to_link
 from knnviz.workspace.settings import OPTIONS, ModelSettings
-from knnviz.workspace.suiting import suited_settings
+from knnviz.workspace.suiting import asks_anew, at_best_k, suited_settings
 
 Edit = Callable[[Workspace], Workspace]
 
@@ -90,7 +90,7 @@ class OpenWorkspaces:
                 self.add(displaced)
 
     def labels(self) -> dict[str, str]:
-        """What can be switched to, by key: a person's own first, and then the examples opened and the rest."""
+        """What can be switched to, by key: a person's own first, then public data, and then the examples."""
         labels: dict[str, str] = {}
         for key in self.own_keys:
             source = self.by_key[key].source
@@ -103,7 +103,7 @@ class OpenWorkspaces:
                     break
                 label = f"{first} ({copy})"
             labels[key] = label
-        return labels | {name: name for name in EXAMPLES if name in self.by_key} | OPTIONS["data"]
+        return labels | OPTIONS["data"] | {name: name for name in EXAMPLES}
 
 
 def _work_in(workspace: Workspace) -> tuple[object, ...]:
@@ -161,7 +161,11 @@ class Session:
     def _edited(self, before: Workspace, edit: Edit) -> Workspace:
         after = edit(before)
         if (after.source, after.changes) != (before.source, before.changes):
+            old = Scene(before, self.cache)
+            _ = old.data  # While it is still the latest in the cache, and so costs nothing.
             self._check(after)
+            if asks_anew(old, Scene(after, self.cache)):
+                after = at_best_k(Scene(after, self.cache))
         zoom = after.settings.view.zoom
         if zoom is not None and zoom == before.settings.view.zoom:
             with suppress(InputError):  # Without axes there is no map, and the zoom can wait.
@@ -196,14 +200,18 @@ class Session:
         if previous is not None and "metric" in suited_settings(Scene(self.workspace, self.cache)):
             # That metric suited the last table, and was no choice of the person's.
             previous = previous.updated(metric=ModelSettings.metric)
-        workspace = Workspace.of(source, previous)
-        return workspace.with_settings(**suited_settings(Scene(workspace, self.cache)))
+        if previous is not None and isinstance(self.workspace.source, TableFile):
+            previous = previous.updated(k=ModelSettings.k)  # That k was the best for the last table.
+        scene = Scene(Workspace.of(source, previous), self.cache)
+        return at_best_k(scene.with_settings(**suited_settings(scene)))
 
     def switch_to(self, key: str) -> None:
-        """Return to a workspace as it was left, or open a built-in set or a generator for the first time."""
+        """Return to a workspace as it was left, or open public data for the first time. An example starts afresh."""
         with self.workspaces.lock:
             self.workspaces.refusal = None
-            if key in self.workspaces.by_key:
+            if key in EXAMPLES:
+                self.show_example(key)
+            elif key in self.workspaces.by_key:
                 self._show(key, self._held(key))
             elif key in OPTIONS["data"]:
                 self._show(key, self._new(public_source(key)))
@@ -234,10 +242,11 @@ class Session:
         self.workspaces.refusal = None
 
     def start_sketch(self, sketch: Sketch) -> None:
-        """A sketch that is traced from the points on screen keeps their scaling, and so their neighbours."""
+        """A sketch that is traced from the points on screen keeps their scaling and k, and so their neighbours."""
         workspace = self._new(sketch)
         if len(sketch.table):
-            workspace = workspace.with_settings(scaling=self.workspace.settings.model.scaling)
+            model = self.workspace.settings.model
+            workspace = workspace.with_settings(scaling=model.scaling, k=model.k)
         self.open(workspace)
 
     def replace_source(self, source: TableFile | Generated) -> list[str]:
@@ -262,7 +271,7 @@ class Session:
         if not same_rows:
             numbered = DropDuplicates | Exclude | Relabel
             changes = tuple(change for change in before.changes if not isinstance(change, numbered))
-            after = replace(after, changes=changes).with_settings(row=None)
+            after = replace(after, changes=changes).with_settings(row=None, in_fold=None, copied_row=None)
         try:
             self._check(after)
         except InputError:
@@ -321,9 +330,9 @@ class Session:
         data, settings = scene.all_rows, workspace.settings.by_name()
         allowed = {
             **dict.fromkeys(("x", "y", "colour", "same"), data.table.columns),
-            "row": data.table.index,
+            **dict.fromkeys(("row", "in_fold"), data.table.index),
             "by": [name for name in data.table if name != data.target],
-            "scoring": SCORINGS.get(data.task, ()),
+            "scoring": (*SCORINGS.get(data.task, ()), "auto"),
         }
         for name, values in allowed.items():
             if settings[name] is not None and settings[name] not in values:

@@ -20,6 +20,9 @@ class ModelSettings:
     scaling: str = "none"
     drop_outliers: bool = False
     columns: str = "plotted"
+    class_weight: str = "none"  # "auto" is "balanced" where a class is rare
+    positive: str | None = None  # of two classes, as text; without one, it is chosen for the data
+    threshold: float | None = None  # on the positive class's share, in place of `class_weight`
 
     @property
     def scaling_used(self) -> str:
@@ -47,6 +50,8 @@ class ViewSettings:
     colour: str | None = None  # a column, or without one the target
     mistakes: bool = False  # colour by right and wrong predictions instead
     same: str | None = None  # a column in which a row's neighbours must equal it
+    in_fold: int | None = None  # the number of a row that is shown as it was predicted in its fold
+    linear: bool = False  # with one feature, whether the least-squares line is drawn
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,18 @@ class ValidationSettings:
     holdout: int = 25
     test: int = 0
     split_seed: int = 42
-    scoring: str | None = None
+    stratify: bool = False
+    scoring: str | None = None  # "auto" is balanced error where a class is rare
     max_k: int | None = None
     every_row: bool = False
 
     @property
     def plan(self) -> Plan:
         by = self.by if self.scheme in ("group", "time") else None
-        return Plan(self.scheme, self.folds, by, self.holdout / 100, self.test / 100, self.split_seed)
+        stratify = self.stratify and self.scheme not in ("group", "time")
+        return Plan(
+            self.scheme, self.folds, by, self.holdout / 100, self.test / 100, self.split_seed, stratify
+        )
 
 
 @dataclass(frozen=True)
@@ -78,8 +87,10 @@ class PageSettings:
     compared_metrics: tuple[str, ...] = ("euclidean", "manhattan")
     compared_scalings: tuple[str, ...] = ("none", "standard")
     compared_weights: tuple[str, ...] = ("uniform", "distance")
+    mistakes_in: str = "test"  # if there is a test set
     new_rows: str = "typed"
-    typed_row: tuple[tuple[str, Cell | None], ...] = ()  # by column, the cells that are not at typical values
+    copied_row: int | None = None  # the number of the row that the typed one starts from
+    typed_row: tuple[tuple[str, Cell | None], ...] = ()  # by column, the cells that were typed
 
 
 @dataclass(frozen=True)
@@ -113,6 +124,9 @@ RANGES: dict[str, tuple[float, float]] = {
     "p": (1.0, 100.0),
     "k": (1, MOST_K),
     "row": (0, 999_999),
+    "in_fold": (0, 999_999),
+    "copied_row": (0, 999_999),
+    "threshold": (1e-6, 1 - 1e-6),
     "folds": (2, 50),
     "holdout": (5, 90),
     "test": (0, 90),
@@ -159,14 +173,14 @@ OPTIONS: dict[str, dict[str, str]] = {
         "group": "Folds by group",
         "time": "Folds in time order",
     },
-    "scoring": SCORE_NAMES,
+    "scoring": SCORE_NAMES | {"auto": "Automatic"},
+    "class_weight": {"none": "Equal", "balanced": "Balanced", "auto": "Automatic"},
+    "mistakes_in": {"held_out": "Held-out rows", "test": "Test set"},
     "data_tab": {"columns": "Columns", "rows": "Rows", "notes": "Notes on reading", "changes": "Changes"},
     "choose_tab": {
         "curve": "Error against k",
         "mistakes": "Mistakes",
         "compare": "Compare settings",
-        "predict": "Predict new rows",
-        "export": "Export",
     },
     "inspect_tab": {
         "columns": "Columns",
@@ -177,7 +191,7 @@ OPTIONS: dict[str, dict[str, str]] = {
         "overlap": "Class overlap",
         "changes": "Changes and downloads",
     },
-    "new_rows": {"typed": "Type in a row", "file": "Upload a file"},
+    "new_rows": {"typed": "One row", "file": "A file of rows"},
 }
 OPTIONS |= {
     "compared_metrics": OPTIONS["metric"],

@@ -105,6 +105,14 @@ def download(page, button):
     return Path(started.value.path()).read_bytes()
 
 
+def export(page, name):
+    """Download from the Export menu, and close it."""
+    press(page, "Export")
+    content = download(page, page.get_by_role("button", name=name, exact=True))
+    page.keyboard.press("Escape")
+    return content
+
+
 class Explore:
     """The map, as a visitor works it."""
 

@@ -46,7 +46,7 @@ def test_the_first_screen_shows_everything_without_scrolling(explore):
 def test_ten_points_hover_pin_and_keys(explore):
     shown, X = explore(), kv.generate("uniform", n=10, random_state=42).X.to_numpy()
     with shown.changing():
-        shown.page.get_by_role("button", name="Show the ten-point example").click()
+        choose(shown.page, "Data", "Ten-point example")
     assert shown.highlighted() == [3, 4]
     expect(shown.part("ground")).to_have_attribute("data-lines", "20")
     expect(shown.part("reading")).to_contain_text("Median distance")

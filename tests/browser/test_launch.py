@@ -46,6 +46,7 @@ def test_an_upload_is_forgotten_after_its_visitor_leaves(visit):
         shown = Explore(visit(at=url)).settled()
         with shown.changing():
             upload(shown.page, "secret.csv", b"a,b,class\n1.5,2,x\n3.5,9,y\n2.5,4,x\n")
+        shown.page.get_by_role("button", name="Export").click()
         with shown.page.expect_download() as handout:
             shown.page.get_by_role("button", name="Handout").click()
         handout.value.path()

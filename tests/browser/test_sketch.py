@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, choose, download, go_to, upload
+from tests.browser.driving import Explore, choose, download, export, go_to, upload
 
 
 def pick(page, group, name):
@@ -113,7 +113,7 @@ def test_a_sketch_can_start_from_a_data_set(explore):
 
 def test_the_handout_works_from_disk_with_no_network(explore, visit, tmp_path):
     live, X = explore("?data=moons&k=4"), kv.generate("moons", random_state=42).X.to_numpy()
-    (tmp_path / "map.html").write_bytes(download(live.page, live.page.get_by_role("button", name="Handout")))
+    (tmp_path / "map.html").write_bytes(export(live.page, "Handout"))
     shown = Explore(visit("/map.html", at=tmp_path.as_uri(), offline=True)).settled()
     assert shown.highlighted() == live.highlighted()
     shown.part("slider").fill("40")

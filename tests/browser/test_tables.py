@@ -130,12 +130,14 @@ def test_markup_in_a_file_shows_as_typed(explore):
     expect(page.get_by_text("**f**.csv: 30 rows")).to_be_visible()
     holds_no_markup()
     go_to(page, "Choose k")
-    expect(page.get_by_text(f"Distance uses {HEADER} and **b**.")).to_be_visible()
+    expect(page.get_by_text(f"Distance uses {HEADER} and **b**.")).to_be_attached()
     page.get_by_role("tab", name="Mistakes").click()
     expect(page.locator("g.ytick").first).to_contain_text("<img src=x")
-    for tab in ("Compare settings", "Predict new rows", "Export"):
-        holds_no_markup()
-        page.get_by_role("tab", name=tab).click()
+    holds_no_markup()
+    page.get_by_role("tab", name="Compare settings").click()
+    holds_no_markup()
+    go_to(page, "Predict")
+    expect(page.locator(".st-key-typed_row label").first).to_have_text(HEADER)
     holds_no_markup()
 
 
@@ -157,9 +159,8 @@ def test_a_weak_guess_is_one_question_and_its_names_stay_text(explore):
 
 def test_a_second_file_that_is_ambiguous_is_settled_where_it_was_given(explore):
     page = opened(explore, "first.csv", b"size,mass,class\n1.2,3.5,x\n1.3,3.5,x\n900,3.5,y\n").page
-    go_to(page, "Choose k")
-    page.get_by_role("tab", name="Predict new rows").click()
-    page.get_by_role("radio", name="Upload a file").click()
+    go_to(page, "Predict")
+    page.get_by_role("radio", name="A file of rows").click()
     expect(page.get_by_text("A file of rows to predict")).to_be_visible()
     upload(page, "new.csv", b"SIZE;Mass\n1,250;3\n", box=1)
     expect(page.get_by_role("alert")).to_contain_text("new.csv was not predicted")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, choose, download, upload
+from tests.browser.driving import Explore, choose, download, export, upload
 from tests.workspaces import houses
 
 WINE, DIGITS = kv.load("wine"), kv.load("digits")
@@ -55,9 +55,7 @@ def test_digits_open_on_pictures_and_move_to_a_layout_that_a_handout_keeps(explo
         choose(shown.page, "View", "Layout (t-SNE)")
     expect(shown.part("notes")).to_contain_text("Distances between clusters mean little")
     assert shown.settled().highlighted() == near
-    (tmp_path / "map.html").write_bytes(
-        download(shown.page, shown.page.get_by_role("button", name="Handout"))
-    )
+    (tmp_path / "map.html").write_bytes(export(shown.page, "Handout"))
     offline = Explore(visit("/map.html", at=tmp_path.as_uri(), offline=True)).settled()
     assert offline.highlighted() == near
     ring = offline.part("marks").evaluate(

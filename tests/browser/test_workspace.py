@@ -9,7 +9,18 @@ import pytest
 from playwright.sync_api import expect
 
 import knnviz as kv
-from tests.browser.driving import Explore, choose, download, go_to, idle, open_tab, press, serving, upload
+from tests.browser.driving import (
+    Explore,
+    choose,
+    download,
+    export,
+    go_to,
+    idle,
+    open_tab,
+    press,
+    serving,
+    upload,
+)
 from tests.workspaces import houses
 
 HOUSES = houses().to_csv(index=False).encode()
@@ -17,7 +28,7 @@ HOUSES = houses().to_csv(index=False).encode()
 
 def opened(visit, content=HOUSES, page_name="inspect", **options):
     page = visit(page_name, **options)
-    expect(page.get_by_role("button", name="Save")).to_be_visible()
+    expect(page.get_by_role("button", name="Export")).to_be_visible()
     upload(page, "houses.csv", content)
     expect(page).to_have_url(re.compile(r"\?work="))
     idle(page)
@@ -65,7 +76,7 @@ def test_changes_from_two_pages_apply_everywhere_and_outlast_other_data(visit):
     expect(page.get_by_text(f"houses.csv: {len(table)} rows, 7 columns")).to_be_visible()
     choose(page, "Target", "area")
     choose(page, "Data", "Iris")
-    press(page, "Show the ten-point example")
+    choose(page, "Data", "Ten-point example")
     choose(page, "Data", "Yours: houses.csv")
     open_tab(page, "Changes")
     changes = page.locator(".st-key-changes")
@@ -73,7 +84,7 @@ def test_changes_from_two_pages_apply_everywhere_and_outlast_other_data(visit):
     changes.get_by_role("button", name="Undo").first.click()
     expect(changes.locator(".kv-change")).to_have_count(2)
     go_to(page, "Choose k")
-    expect(page.locator(".kv-lead")).to_contain_text(lowest_error(table))
+    expect(page.locator(".st-key-verdict")).to_contain_text(lowest_error(table))
     go_to(page, "Explore")
     shown = Explore(page).settled()
     expect(shown.part("plot").locator(".point")).to_have_count(len(table))
@@ -87,28 +98,27 @@ def test_a_reload_keeps_everything_and_a_copied_address_gives_nothing(visit):
     drop_the_leak(page)
     go_to(page, "Choose k")
     choose(page, "Metric", "Manhattan")
-    open_tab(page, "Predict new rows")
-    expect(page.get_by_text("Predicted class at k = 5")).to_be_visible()
-    edit_cell(page, page.get_by_test_id("stDataFrame").first, 40, 52, "187.5")
-    typed = page.get_by_test_id("stDataFrame").first.get_by_role(
-        "gridcell", name="187.5", include_hidden=True
-    )
-    expect(page.get_by_text("Shares of the vote: dear 80%")).to_be_visible()
-    page.get_by_role("radio", name="Upload a file").click()
+    go_to(page, "Predict")
+    typed = page.get_by_role("textbox", name="area")
+    typed.fill("187,5")
+    typed.press("Enter")
+    expect(typed).to_have_value("187.5")
+    expect(page.locator(".kv-lead")).to_contain_text(": dear")
+    page.get_by_role("radio", name="A file of rows").click()
     expect(page.get_by_text("A file of rows to predict")).to_be_visible()
     upload(page, "new.csv", houses(12).to_csv(index=False).encode(), box=1)
     predicted = page.get_by_text("new.csv: 12 rows predicted")
     expect(predicted).to_be_visible()
-    open_tab(page, "Mistakes")
-    open_tab(page, "Predict new rows")
+    go_to(page, "Data")
+    go_to(page, "Predict")
     expect(predicted).to_be_visible()
 
     page.reload()
     expect(predicted).to_be_visible()
     expect(page.get_by_text("1 change applies on every page")).to_be_visible()
     expect(page.get_by_role("combobox", name="Metric")).to_have_value("Manhattan")
-    page.get_by_role("radio", name="Type in a row").click()
-    expect(typed).to_be_attached()
+    page.get_by_role("radio", name="One row").click()
+    expect(typed).to_have_value("187.5")
     go_to(page, "Learn")
     expect(page).to_have_url(re.compile("lesson=.*work=|work=.*lesson="))
     page.reload()
@@ -130,8 +140,8 @@ def test_a_saved_workspace_opens_by_upload_by_command_and_by_load(visit, tmp_pat
     shown.part("near").click()
     zoomed, near = shown.settled().ranges(), shown.highlighted()
     with page.expect_response("**/knnviz/edit/*"):
-        page.get_by_role("button", name="Save").hover()
-    saved = download(page, page.get_by_role("button", name="Save"))
+        page.get_by_role("button", name="Export").hover()
+    saved = export(page, "Workspace")
     assert kv.load(saved).table.equals(kv.load(HOUSES).table.drop(columns="tax"))
     (tmp_path / "work.knnviz").write_bytes(saved)
     uploaded = Explore(visit()).settled()
@@ -178,9 +188,7 @@ def test_a_zoom_is_in_the_address_and_in_the_handout(explore, visit, tmp_path):
     zoomed = shown.settled().ranges()
     expect(shown.page).to_have_url(re.compile("zoom="))
     assert_same_view(explore("?" + shown.page.url.split("?")[1]).ranges(), zoomed)
-    (tmp_path / "map.html").write_bytes(
-        download(shown.page, shown.page.get_by_role("button", name="Handout"))
-    )
+    (tmp_path / "map.html").write_bytes(export(shown.page, "Handout"))
     handout = Explore(visit("/map.html", at=tmp_path.as_uri(), offline=True)).settled()
     (left, right), (bottom, top) = handout.ranges()  # Its frame has another shape.
     assert [(left + right) / 2, (bottom + top) / 2] == pytest.approx(np.mean(zoomed, axis=1), abs=0.01)

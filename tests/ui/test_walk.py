@@ -21,7 +21,7 @@ from tests.workspaces import houses, workspace_of
 STEPS = int(os.environ.get("KNNVIZ_STEPS", 4))
 TABS = {"data": "data_tab", "choose_k": "choose_tab", "inspect": "inspect_tab"}
 # Each page, and on those with tabs each tab.
-STOPS = [("explore", {})]
+STOPS = [("explore", {}), ("predict", {}), ("predict", {"copied_row": 1})]
 STOPS += [(page, {setting: tab}) for page, setting in TABS.items() for tab in OPTIONS[setting]]
 
 

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 
 import knnviz as kv
 from knnviz.analysis.inspection.cleaning import accept_suggestions, keep_one_of_each
-from knnviz.analysis.validation import findings
 from knnviz.data.changes import (
     DropColumn,
     DropDuplicates,
@@ -20,6 +19,7 @@ from knnviz.data.changes import (
 )
 from knnviz.workspace import comparison, scoring
 from knnviz.workspace.inspection import Inspection
+from knnviz.workspace.judging import Judgement
 from tests.workspaces import houses, noise, scene_of
 
 CHANGES = [
@@ -45,7 +45,8 @@ def numbers(scene, positions):
     [("kfold", None), ("group", "street"), ("group", "tax"), ("time", "date"), ("time", "age")],
 )
 def test_no_change_moves_a_row_into_or_out_of_the_test_set(change, scheme, by):
-    settings = {"test": 30, "scheme": scheme, "by": by}
+    # A stratified test set is made for one target.
+    settings = {"test": 30, "scheme": scheme, "by": by, "stratify": not isinstance(change, SetTarget)}
     table = houses().assign(
         area=lambda table: table["area"].mask(table.index % 9 == 0), tax=np.arange(120) % 13
     )
@@ -112,7 +113,7 @@ def test_excluding_the_mistakes_does_not_make_noise_look_predictable():
     curve = scoring.curve(scene, None)
     uncleaned = scoring.uncleaned_curve(scene, curve)
     assert curve.error.min() < 0.2 < 0.35 < uncleaned.error.min()
-    assert f"{uncleaned.error[curve.best_k - 1]:.1%}" in findings.verdict(curve, uncleaned)
+    assert f"{uncleaned.error[curve.best_k - 1]:.1%}" in Judgement(scene).scores
     assert list(comparison.before_and_after(scene)) == ["Before", "After", "After, on rows as they came"]
 
 

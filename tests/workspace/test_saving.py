@@ -47,7 +47,7 @@ EVERY_CHANGE = (
     c.SetKinds(("area", "age"), "number"),
 )
 SETTINGS = {"k": 7, "metric": "manhattan", "test": 20, "row": 5, "zoom": (60.0, 0.0, 120.0, 50.0)}
-SETTINGS |= {"choose_tab": "predict", "typed_row": (("area", 99.5), ("type", "flat"), ("age", None))}
+SETTINGS |= {"choose_tab": "mistakes", "typed_row": (("area", 99.5), ("type", "flat"), ("age", None))}
 WORKED = replace(
     workspace_of(houses(), *EVERY_CHANGE, **SETTINGS), new_rows=TableFile(file_of(houses(12), "new.csv"))
 )
@@ -170,7 +170,8 @@ def test_files_of_format_1_open_whole():
         for name in ("table", "sketch", "generated")
     )
     assert table.workspace.changes == FORMAT_1_CHANGES
-    assert table.settings == WORKED.settings.updated(view="axes")  # Its zoom is a place on those.
+    as_it_meant = {"view": "axes", "class_weight": "none", "scoring": None, "stratify": False}
+    assert table.settings == WORKED.settings.updated(**as_it_meant, choose_tab="curve")  # It was on Predict.
     assert (table.workspace.source.options, table.workspace.new_rows.name) == (ReadOptions(), "new.csv")
     assert (table.data.table.shape, table.columns, table.data.y[3]) == (
         (94, 7),

@@ -10,17 +10,19 @@ import knnviz as kv
 from knnviz.analysis.validation import findings
 from knnviz.data.changes import Exclude, SetRole, SetTarget, SetTask
 from knnviz.data.export import csv_bytes
-from knnviz.data.sources import Generated, TableFile
+from knnviz.data.sources import Generated
 from knnviz.engine.search.index import Index
 from knnviz.figures.mistakes import confusion_figure
-from knnviz.workspace import comparison, exports, prediction, scoring
+from knnviz.workspace import comparison, exports, scoring
+from knnviz.workspace.judging import Judgement
 from knnviz.workspace.scene import LongWork
 from tests.odd import ODD_TABLES
-from tests.workspaces import file_of, houses, noise, scene_of, workspace_of
+from tests.workspaces import noise, scene_of, workspace_of
 
 
 def test_the_test_set_plays_no_part_in_the_curve_or_the_map():
     table, settings = kv.load("wine").table, {"test": 30, "columns": "plotted", "drop_outliers": True}
+    settings["stratify"] = False  # Which would read the labels that this changes.
     first = scene_of(table, SetTarget("cultivar"), **settings)
     table = table.copy()
     table.iloc[first.test_rows, :-1] *= -1000
@@ -46,7 +48,7 @@ def test_on_noise_the_test_score_stays_at_chance_whatever_was_tuned():
         )
         tuned.append(curve.error.min())
         tested.append(scoring.test_curve(best, curve).error[curve.best_k - 1])
-        praised += findings.verdict(scoring.curve(scenes[0], None)).startswith("KNN beats")
+        praised += not Judgement(scenes[0]).headline.startswith("Do not use KNN")
     assert np.mean(tested) == pytest.approx(0.5, abs=0.03)
     assert np.mean(tuned) < 0.44
     assert praised <= 3
@@ -117,28 +119,17 @@ def test_swapping_the_axes_keeps_the_query():
 
 def test_the_matrix_counts_every_row_of_the_classes_that_it_shows():
     scene = scene_of(ODD_TABLES["hundreds of classes"], SetTarget("label"), SetTask("classification"))
-    counts = confusion_figure(scoring.predictions(scene, scoring.curve(scene, None), 3)).data[0].customdata
+    counts = confusion_figure(scoring.predictions(scene, scoring.curve(scene, None), 3), 3).data[0].customdata
     assert np.sum(counts, axis=1).tolist() == [2] * 30
 
 
 def test_settings_are_compared_on_the_librarys_folds():
     scene, wine = scene_of("wine", columns="all", compared_weights=("uniform",)), kv.load("wine")
-    ranked = comparison.ranked(list(comparison.compare(scene, None)))
+    ranked = comparison.ranked(list(comparison.compare(scene)))
     assert [outcome.candidate.scaling for outcome in ranked] == ["standard", "standard", "none", "none"]
     expected = kv.error_curve(kv.KNNClassifier(metric="manhattan"), wine.X, wine.y, max_k=178)
     assert ranked[2].candidate.label == "Manhattan, unscaled, uniform"
     assert_allclose(ranked[2].curve.error, expected.error)
-
-
-def test_new_rows_meet_the_changed_table():
-    scene = scene_of(houses(), Exclude(tuple(range(30))), typed_row=(("area", 140.0), ("type", "flat")))
-    data, row = scene.data, prediction.typed_row(scene)
-    model = kv.KNNClassifier(scaling="standard").fit(data.X, data.y)
-    assert (row["area"][0], row["type"][0], row["age"][0]) == (140, "flat", data.X["age"].median())
-    assert prediction.explain_typed_row(scene, 5).neighbors.equals(kv.explain(model, row).neighbors)
-    new = prediction.predict_file(scene, TableFile(file_of(houses()[:30])), 5).table
-    assert new["predicted"].tolist() == model.predict(houses()[:30]).tolist()
-    assert new["neighbour 1"].isin(data.table["id"]).all()
 
 
 def test_a_message_names_a_row_by_its_number():

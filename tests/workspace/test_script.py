@@ -1,4 +1,4 @@
-"""The script on the Choose k page gives the page's numbers."""
+"""The exported script gives the numbers of Choose k."""
 
 import numpy as np
 import pytest
@@ -16,20 +16,33 @@ from knnviz.data.changes import (
 )
 from knnviz.data.io.options import ReadOptions
 from knnviz.data.sketch import blank_sketch
-from knnviz.data.sources import File, Generated, TableFile
+from knnviz.data.sources import PASTED, File, Generated, TableFile
 from knnviz.workspace import scoring, script
+from knnviz.workspace.judging import Judgement
 from knnviz.workspace.record import IRIS_SPLIT
 from knnviz.workspace.scene import Scene
-from tests.workspaces import houses, scene_of
+from tests.workspaces import buyers, houses, scene_of
 
 ODD = 'it\'s "x"\\'
 TABLE = houses().rename(columns={"area": ODD})
 TABLE.loc[::11, "class"] = None
 
 
-def check_script(scene, sample=None):
+def check_script(scene, sample=None, with_references=False):
     curve, k, ran = scoring.curve(scene, sample), scene.settings.model.k, {}
-    exec(script.write(scene, curve, k), ran)
+    source = script.write(scene, curve, k)
+    exec(source if with_references else source.partition("# The other models")[0], ran)
+    if with_references:
+        judgement = Judgement(scene)
+        judgement.job.finish()
+        expected = [
+            curve.baseline,
+            curve.error.min(),
+            *(each.error for each in judgement.references.values()),
+        ]
+        assert_allclose(ran["references"]["error"], expected)
+    if scene.positive is not None and (ranking := scoring.ranking(scene, curve, k)):
+        assert_allclose(ran["thresholds"], ranking.to_frame())
     for name in ("error", "std_error", "baseline", "best_k", "distance_ties", "outliers"):
         assert_allclose(getattr(ran["curve"], name), getattr(curve, name))
     if scene.plan.test:
@@ -94,3 +107,29 @@ def test_a_sketch_is_written_into_its_script():
     places = np.random.default_rng(0).random((60, 2)).round(3)
     sketch = blank_sketch().added(places[:30], "A").added(places[30:], "B").erased(places[:5])
     check_script(scene_of(sketch, Exclude((20, 40)), test=25))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"test": 25},
+        {"threshold": 0.3, "positive": "1", "scoring": "brier"},
+        {"metric": "gower", "class_weight": "none"},
+    ],
+)
+def test_pasted_cells_are_written_into_the_script_which_gives_the_other_models_too(
+    settings, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    cells = buyers(150).to_csv(index=False, sep="\t").replace("age", "ág'e").encode()
+    check_script(scene_of(TableFile(File(PASTED, cells)), folds=2, **settings), with_references=True)
+
+
+def test_a_class_of_one_row_does_not_stop_a_stratified_split(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = houses()
+    table.loc[7, "class"] = "odd"
+    table.to_csv("table.csv", index=False)
+    scene = scene_of(table, SetTarget("class"), test=25)
+    assert scene.test_split.is_stratified
+    check_script(scene)

@@ -32,7 +32,7 @@ def make(session, *changes, **settings):
 def worked():
     session = window()
     session.open_file(file_of(houses(), "houses.csv"))
-    make(session, DropColumn("tax"), Exclude((3,)), k=9, choose_tab="predict", typed_row=(("area", 1.5),))
+    make(session, DropColumn("tax"), Exclude((3,)), k=9, choose_tab="compare", typed_row=(("area", 1.5),))
     return session
 
 

@@ -10,8 +10,9 @@ import pandas as pd
 from knnviz.analysis.leaks import describe_leaks, find_leaks
 from knnviz.analysis.validation.folds import Pair, make_folds
 from knnviz.analysis.validation.predictions import held_out_predictions
-from knnviz.analysis.validation.scores import Pool, naive_guess, scorings_for
+from knnviz.analysis.validation.scores import Estimate, Pool, naive_guess, scorings_for
 from knnviz.analysis.validation.searches import Batch, Validation
+from knnviz.analysis.validation.thresholds import find_positive, rank_rows
 from knnviz.engine.search.index import BATCH_CELLS
 from knnviz.engine.votes import split_ties
 from knnviz.errors import InputError, require_whole
@@ -33,6 +34,8 @@ class ErrorCurve:
         The error, pooled over all held-out rows.
     std_error : ndarray of shape (n_k,)
         Its standard error, from the spread between folds or, with one split or leave-one-out, between rows.
+    fold_errors : ndarray of shape (n_folds, n_k)
+        The error within each fold. Leave-one-out counts as one fold.
     train_error : ndarray of shape (n_k,)
         The error on rows that the model has seen. It costs one more search, when first read.
     best_k : int
@@ -70,6 +73,7 @@ class ErrorCurve:
     error: np.ndarray
     std_error: np.ndarray
     baseline: float
+    fold_errors: np.ndarray = field(repr=False)
     distance_ties: np.ndarray = field(repr=False)
     level_votes: np.ndarray = field(repr=False)
     outliers: list[int] = field(repr=False)
@@ -139,13 +143,57 @@ class ErrorCurve:
         >>> curve.predictions(k=3)[["actual", "predicted"]].loc[0].tolist()
         ['a', 'a']
         """
+        return held_out_predictions(self.validation, self.weights, self._on_curve(k)).to_frame()
+
+    def thresholds(self, k: int | None = None, positive: Any = None) -> pd.DataFrame:
+        """List what each threshold on the positive class's share of the vote would find. For two classes.
+
+        Shares are out-of-fold, and taken before any class weights. Recall against the false positive rate is the
+        ROC curve, and lift against the share of rows is the lift curve.
+
+        Parameters
+        ----------
+        k : int, optional
+            By default `best_k`.
+        positive : label, optional
+            The class to find. By default the rarer one or, where neither is rare, one that reads as "yes".
+
+        Returns
+        -------
+        DataFrame
+            Indexed by each share that occurs, highest first. For the rows with at least that share: their
+            `share_of_rows`, `precision`, `recall`, `false_positive_rate`, and `lift`, which is their precision over
+            the positive class's share of all rows.
+
+        Raises
+        ------
+        InputError
+            If the target does not have two classes, `positive` is neither, or k is not on the curve.
+
+        Examples
+        --------
+        >>> import knnviz as kv
+        >>> X, y = [[0], [1], [2], [4], [7], [9]], ["no", "no", "no", "no", "yes", "yes"]
+        >>> curve = kv.error_curve(kv.KNNClassifier(), X, y, max_k=2, cv="loo")
+        >>> curve.thresholds(k=2)["recall"].to_dict()
+        {0.5: 1.0, 0.25: 1.0, 0.0: 1.0}
+        """
+        found = find_positive(self.validation.target, positive)
+        plain = held_out_predictions(self.validation.weighted(None), self.weights, self._on_curve(k))
+        return rank_rows(plain, found).to_frame()
+
+    def estimate(self, k: int) -> Estimate:
+        """The error at one k, in the form that other models' errors have. For knnviz's own functions."""
+        return Estimate(float(self.error[k - 1]), float(self.std_error[k - 1]), self.fold_errors[:, k - 1])
+
+    def _on_curve(self, k: int | None) -> int:
         k = self.best_k if k is None else k
         require_whole("k", k, 1)
         if k > len(self.k):
             raise InputError(
                 f"k is {k}, but the curve ends at {len(self.k)}. Choose k from 1 to {len(self.k)}."
             )
-        return held_out_predictions(self.validation, self.weights, k).to_frame()
+        return k
 
 
 def error_curve(
@@ -182,7 +230,8 @@ def error_curve(
     groups : array-like of shape (n_rows,), optional
         Passed to the splitter, such as `GroupKFold`.
     sample : int, optional
-        Score only this many held-out rows, chosen at random, still against all training rows.
+        Score only this many held-out rows, still against all training rows. They are chosen at random within
+        each class, so that a rare one is kept, and weighted back to the classes' true shares.
 
     Returns
     -------
@@ -203,16 +252,22 @@ def error_curve(
     >>> print(f"{raw.error.min():.0%} unscaled, {scaled.error.min():.0%} scaled")
     24% unscaled, 2% scaled
     """
+    require_whole("max_k", max_k, 1)
+    return score(validation_of(model, X, y, cv, groups, sample, max_k), model.weights, scoring)
+
+
+def validation_of(
+    model: "KNN", X: Any, y: Any, cv: Any, groups: Any, sample: int | None, max_k: int | None = None
+) -> Validation:
+    """From the arguments of a public function. Without `max_k`, it searches up to the model's own k."""
     from knnviz.engine.estimators import require_estimator
 
     require_estimator(model)
-    require_whole("max_k", max_k, 1)
     if sample is not None:
         require_whole("sample", sample, 1)
     features, target, distance = model.code(X, y)
-    folds = make_folds(cv, target, groups)
-    validation = Validation(features, target, distance, folds, int(max_k), model.drop_outliers, sample)
-    return score(validation, model.weights, scoring)
+    folds, largest = make_folds(cv, target, groups), int(max_k or model.n_neighbors)
+    return Validation(features, target, distance, folds, largest, model.drop_outliers, sample)
 
 
 def score(validation: Validation, weights: str, scoring: str | None = None) -> ErrorCurve:
@@ -238,6 +293,7 @@ def score(validation: Validation, weights: str, scoring: str | None = None) -> E
         k=np.arange(1, pool.width + 1),
         error=pool.error(),
         std_error=pool.std_error(),
+        fold_errors=pool.fold_errors(),
         baseline=float(naive.error()[0]),
         distance_ties=ties[0, : pool.width],
         level_votes=ties[1, : pool.width],
@@ -269,20 +325,23 @@ def _remarks(validation: Validation, last_k: int) -> list[str]:
     if unknown := len(target.classes) - len(target.known):
         notes.append(f"{counted(unknown, 'row')} without a target took no part.")
     if target.labels is not None:
-        lone = target.labels[np.bincount(target.classes[target.known], minlength=target.width) == 1]
+        lone = target.labels[target.sizes == 1]
         notes += [
             f"Class {cell_text(label)} has one row, so it can never be predicted when held out."
             for label in lone[:3]
         ]
         if len(lone) > 3:
             notes.append(f"The same goes for {len(lone) - 3:,} more.")
-    scored = sum(map(len, validation.held_out))
-    held_out = sum(len(test) for _, test in validation.folds.pairs)
-    if scored < held_out:
-        notes.append(
-            f"A random {scored:,} of the {held_out:,} held-out rows were scored, against all training rows."
-        )
+    if validation.is_sampled:
+        notes.append(describe_sample(validation))
     return notes
+
+
+def describe_sample(validation: Validation, rows: str = "held-out rows") -> str:
+    """For a validation that scores only some of its held-out rows."""
+    counts = f"A random {validation.scored_count:,} of the {validation.held_out_count:,} {rows}"
+    by_class = "" if validation.target.is_regression else ", sampled by class and weighted back"
+    return f"{counts} were scored against all training rows{by_class}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from knnviz.analysis.validation.curve import ErrorCurve
-from knnviz.analysis.validation.scores import SCORE_NAMES, format_error
+from knnviz.analysis.validation.scores import SCORE_NAMES, format_error, format_estimate, score_name
 from knnviz.analysis.validation.splits import Plan, Split
-from knnviz.text import counted
+from knnviz.analysis.validation.thresholds import Detection, Ranking
+from knnviz.text import counted, percent, quoted
 
-# The best of many values of k beats the baseline by one standard error by luck alone, so ask for more.
-_CLEAR_MARGIN = 2
+_TOP_SHARE = 0.05
+_FEWEST_TOP_ROWS = 10
 
 
 def reading(curve: ErrorCurve, k: int) -> str:
-    error, spread = (format_error(values[k - 1], curve.scoring) for values in (curve.error, curve.std_error))
-    return f"{error} ± {spread}"
+    return format_estimate(curve.error[k - 1], curve.std_error[k - 1], curve.scoring)
 
 
 def both_readings(cleaned: ErrorCurve, uncleaned: ErrorCurve | None, k: int) -> str:
@@ -23,27 +23,6 @@ def both_readings(cleaned: ErrorCurve, uncleaned: ErrorCurve | None, k: int) -> 
     if uncleaned is None or k > len(uncleaned.k):
         return reading(cleaned, k)
     return f"{reading(cleaned, k)} ({format_error(uncleaned.error[k - 1], uncleaned.scoring)} on rows as they came)"
-
-
-def _name(curve: ErrorCurve) -> str:
-    name = SCORE_NAMES[curve.scoring]
-    return name if name.isupper() or curve.scoring == "brier" else name.lower()
-
-
-def verdict(curve: ErrorCurve, uncleaned: ErrorCurve | None = None) -> str:
-    """After rows were excluded or relabelled, it rests on the error that this does not flatter."""
-    judged = uncleaned or curve
-    k = min(curve.best_k, len(judged.k))
-    clear = judged.error[k - 1] + _CLEAR_MARGIN * judged.std_error[k - 1] < judged.baseline
-    guess = "the mean" if curve.validation.target.labels is None else "the commonest class"
-    if curve.scoring == "brier":
-        guess = "each class's share of the rows"
-    rows = " on the rows as they came" if uncleaned else ""
-    return (
-        f"KNN {'beats' if clear else 'does not clearly beat'} the baseline{rows}: {_name(judged)} "
-        f"{reading(judged, k)} at k = {k}, "
-        f"against {format_error(judged.baseline, judged.scoring)} for guessing {guess}."
-    )
 
 
 def good_range(curve: ErrorCurve) -> str:
@@ -55,15 +34,22 @@ def good_range(curve: ErrorCurve) -> str:
     return f"{which} within one standard error of the best."
 
 
-def at_k(curve: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> list[str]:
+def at_k(curve: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> str:
+    return f"{SCORE_NAMES[curve.scoring]} at the chosen k = {k}: {both_readings(curve, uncleaned, k)}."
+
+
+def pooling(curve: ErrorCurve) -> str:
     validation = curve.validation
-    scored = counted(sum(map(len, validation.held_out)), "prediction")
-    ties = curve.distance_ties[k - 1]
-    level = "" if validation.target.labels is None else f" and {curve.level_votes[k - 1]:,} a level vote"
-    texts = [
-        f"{SCORE_NAMES[curve.scoring]} at the chosen k = {k}: {both_readings(curve, uncleaned, k)}.",
-        f"Of those {scored}, {ties:,} involve{'s' if ties == 1 else ''} a distance tie{level}.",
-    ]
+    rows, folds = counted(validation.scored_count, "held-out row"), len(curve.fold_errors)
+    of_folds, between = (f" of {folds} folds", "folds") if folds > 1 else ("", "rows")
+    return f"Each error is pooled over the {rows}{of_folds}. ± is its standard error between {between}."
+
+
+def ties_and_outliers(curve: ErrorCurve, k: int) -> list[str]:
+    validation = curve.validation
+    scored, ties = counted(validation.scored_count, "prediction"), curve.distance_ties[k - 1]
+    level = "" if validation.target.labels is None else f" and {curve.level_votes[k - 1]:,} a tied vote"
+    texts = [f"Of the {scored} at k = {k}, {ties:,} involve{'s' if ties == 1 else ''} a distance tie{level}."]
     if validation.drop_outliers:
         low, high = min(curve.outliers), max(curve.outliers)
         count = f"{low:,}" if low == high else f"{low:,} to {high:,}"
@@ -71,6 +57,32 @@ def at_k(curve: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> list
             f"Outliers left out of training{' in each fold' if len(curve.outliers) > 1 else ''}: {count}."
         )
     return texts
+
+
+def detection(result: Detection, label: object, is_estimate: bool) -> str:
+    """How much of a class is found, and at what price."""
+    about, rows = "about " * is_estimate, f"the {counted(round(result.actual), 'row')} of {quoted(label)}"
+    if not result.called:
+        return f"finds none of {rows}: it never predicts that class."
+    return (
+        f"finds {about}{result.found:,.0f} of {rows} (recall {percent(result.recall)}), by picking {about}"
+        f"{result.called:,.0f} in all (precision {percent(result.precision)})."
+    )
+
+
+def top_rows(ranking: Ranking, label: object) -> str:
+    """What it gains to take the likeliest rows first. Nothing where they are too few to tell."""
+    if _TOP_SHARE * ranking.counts.sum() < _FEWEST_TOP_ROWS:
+        return ""
+    precision = float(ranking.precision_of_top(np.array(_TOP_SHARE)))
+    return (
+        f"Among the top {_TOP_SHARE:.0%} of rows by vote, {share_of_rows(precision)} are {quoted(label)}, "
+        f"against {share_of_rows(ranking.prevalence)} overall."
+    )
+
+
+def share_of_rows(share: float) -> str:
+    return format_error(share, "error") if 0 < share < 0.01 else percent(share)
 
 
 def split_sizes(plan: Plan, made: Split) -> list[str]:
@@ -90,21 +102,27 @@ def columns_used(names: Sequence[str]) -> str:
 def after_cleaning(cleaned: ErrorCurve) -> str:
     return (
         "That also scores the rows that you excluded, and the labels that you replaced, as new data will hold such "
-        f"rows too. On the changed table alone, which tends to flatter, the {_name(cleaned)} is "
+        f"rows too. On the changed table alone, which tends to flatter, the {score_name(cleaned.scoring)} is "
         f"{reading(cleaned, cleaned.best_k)}."
     )
 
 
 def test_score(tested: ErrorCurve, k: int, uncleaned: ErrorCurve | None = None) -> str:
-    k, scored = min(k, len(tested.k)), len(tested.validation.held_out[0])
-    rows = len(tested.validation.folds.pairs[0][1])
+    k = min(k, len(tested.k))
+    scored, rows = tested.validation.scored_count, tested.validation.held_out_count
     sampled = f" (a random {scored:,} scored)" if scored < rows else ""
-    accuracy = f", an accuracy of {1 - tested.error[k - 1]:.3g}" if tested.scoring == "error" else ""
+    accuracy = f", an accuracy of {_accuracy(tested.error[k - 1])}" if tested.scoring == "error" else ""
     as_they_came = ""
     if uncleaned is not None:
         error = reading(uncleaned, min(k, len(uncleaned.k)))
         as_they_came = f" With its rows as they came, before any was excluded or relabelled: {error}."
     return (
-        f"Test set of {counted(rows, 'row')}{sampled} at k = {k}: {_name(tested)} "
+        f"Test set of {counted(rows, 'row')}{sampled} at k = {k}: {score_name(tested.scoring)} "
         f"{reading(tested, k)}{accuracy}.{as_they_came} It is a fair score only if you do not tune by it."
     )
+
+
+def _accuracy(error: float) -> str:
+    """To three figures, or to as many as tell it from 1."""
+    figures = max(3, int(np.ceil(-np.log10(error)))) if error else 1
+    return f"{1 - error:.{figures}g}"

@@ -1,7 +1,7 @@
 """Predictions at one k, with their evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,16 @@ class Predictions:
     tied_vote: np.ndarray
     labels: np.ndarray | None
     actual: np.ndarray | None = None
+    stands_for: np.ndarray | None = None  # in a sample, how many rows of the table each row stands for
+
+    @property
+    def wrong(self) -> np.ndarray:
+        return np.flatnonzero(self.actual != self.predicted)
+
+    @property
+    def worst_first(self) -> np.ndarray:
+        """For regression."""
+        return np.argsort(-np.abs(self.predicted - self.actual), kind="stable")
 
     def to_frame(self, every_class: bool = True) -> pd.DataFrame:
         classes = {"actual": self.actual, "predicted": self.predicted}
@@ -57,13 +67,23 @@ class Predictions:
         return table.join(pd.DataFrame(near, index=table.index))
 
     def confusion(self, classes: np.ndarray) -> np.ndarray:
-        """Counts of rows among these classes, by actual class down and predicted class across."""
-        predicted = (self.predicted[self.actual == actual] for actual in classes)
-        return np.array([np.bincount(row, minlength=classes.max() + 1)[classes] for row in predicted])
+        """Counts of rows of these classes, by actual class down and predicted class across.
+
+        A last column counts those predicted as any other class. From a sample, they are estimates for all rows.
+        """
+        assert self.labels is not None and self.actual is not None
+        size = len(classes) + 1
+        places = np.full(len(self.labels), len(classes))
+        places[classes] = np.arange(len(classes))
+        cells = places[self.actual] * size + places[self.predicted]
+        return np.bincount(cells, self.stands_for, size * size).reshape(size, size)[:-1]
 
 
 def held_out_predictions(validation: Validation, weights: str, k: int) -> Predictions:
-    return _collect(validation, weights, k, validation.target)
+    made = _collect(validation, weights, k, validation.target)
+    if not validation.is_sampled:
+        return made
+    return replace(made, stands_for=validation.sample_weights[validation.target.classes[made.rows]])
 
 
 def predict_rows(model: Model, queries: Features, weights: str, k: int) -> Predictions:

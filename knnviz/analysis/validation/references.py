@@ -1,31 +1,57 @@
 """Other models on the same folds, to judge KNN's error by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from knnviz.analysis import progress
-from knnviz.analysis.validation.curve import score
-from knnviz.analysis.validation.folds import SEED, make_folds
-from knnviz.analysis.validation.scores import Pool, naive_guess
+from knnviz.analysis.validation.curve import ErrorCurve, score, validation_of
+from knnviz.analysis.validation.folds import SEED
+from knnviz.analysis.validation.scores import Estimate, Pool, naive_guess
 from knnviz.analysis.validation.searches import Validation
+from knnviz.engine.class_weights import class_weights
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target
+from knnviz.engine.votes import reweighted
 from knnviz.errors import InputError
 
 if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
 
+REFERENCE_NAMES = {"linear": "a linear model", "boosted": "boosted trees"}
+# Boosting sums its gradients in 32 bits.
+_LARGEST_VALUE = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class ReferenceFit:
+    """What one model, fitted on one fold, predicts for its held-out rows."""
+
+    model: str
+    fold: int
+    train: np.ndarray
+    rows: np.ndarray
+    predicted: np.ndarray  # (rows, 1) numbers, or (rows, 1, classes) probabilities
+
 
 def compare_models(
-    model: "KNN", X: Any, y: Any, cv: Any = 10, *, scoring: str | None = None, groups: Any = None
+    model: "KNN",
+    X: Any,
+    y: Any,
+    cv: Any = 10,
+    *,
+    scoring: str | None = None,
+    groups: Any = None,
+    sample: int | None = None,
 ) -> pd.DataFrame:
     """Score KNN beside the baseline, a linear model and boosted trees, on the same folds and preparation.
 
     The others are scikit-learn's, untuned: `LogisticRegression` or `LinearRegression`, and histogram gradient
     boosting. They are fitted in every fold, so leave-one-out is slow, and on all its rows, outliers included.
+    The model's `class_weight` multiplies their probabilities, as it does KNN's shares of the vote.
 
     Parameters
     ----------
@@ -41,6 +67,8 @@ def compare_models(
         As for `error_curve`.
     groups : array-like of shape (n_rows,), optional
         Passed to the splitter, such as `GroupKFold`.
+    sample : int, optional
+        As for `error_curve`.
 
     Returns
     -------
@@ -60,64 +88,117 @@ def compare_models(
     >>> bool(errors["knn"] < 0.1 < errors["linear"])
     True
     """
-    from knnviz.engine.estimators import require_estimator
+    validation = validation_of(model, X, y, cv, groups, sample)
+    curve = curve_to_k(validation, model.weights, scoring)
+    estimates = {"baseline": _baseline(validation, curve.scoring), "knn": curve.estimate(validation.max_k)}
+    estimates |= score_references(validation, fit_references(validation), curve.scoring)
+    lines = [(estimate.error, estimate.std_error) for estimate in estimates.values()]
+    return pd.DataFrame(lines, pd.Index(list(estimates), name="model"), ["error", "std_error"])
 
-    require_estimator(model)
-    features, target, distance = model.code(X, y)
-    k = int(model.n_neighbors)
-    validation = Validation(
-        features, target, distance, make_folds(cv, target, groups), k, model.drop_outliers
-    )
-    curve = score(validation, model.weights, scoring)
-    if len(curve.k) < k:
-        raise InputError(f"k is {k}, but a fold has only {len(curve.k)} training rows. Choose a smaller k.")
-    pools = {name: Pool(validation, curve.scoring, 1) for name in ("baseline", "linear", "boosted")}
+
+def curve_to_k(validation: Validation, weights: str, scoring: str | None) -> ErrorCurve:
+    """The curve, which must reach the validation's largest k."""
+    curve = score(validation, weights, scoring)
+    if len(curve.k) < validation.max_k:
+        raise InputError(
+            f"k is {validation.max_k}, but a fold has only {len(curve.k)} training rows. Choose a smaller k."
+        )
+    return curve
+
+
+def _baseline(validation: Validation, scoring: str) -> Estimate:
+    pool = Pool(validation, scoring, 1)
     for fold, train, test in _splits(validation):
-        training = features.take(train)
-        preprocessor, known = Preprocessor(training, distance), target.take(train)
-        seen, unseen = preprocessor.prepare(training), preprocessor.prepare(features.take(test))
-        guess = naive_guess(known, curve.scoring, len(test))
-        pools["baseline"].add(fold, test, guess)
-        has_one_class = not known.is_regression and np.ptp(known.classes) == 0  # Which no classifier accepts.
-        for name, other in _references(target).items():
-            predicted = (
-                guess
-                if has_one_class
-                else _predict(other.fit(seen, known.truth), unseen, target, curve.scoring)
-            )
-            pools[name].add(fold, test, predicted)
-    lines = {name: (pool.error()[0], pool.std_error()[0]) for name, pool in pools.items()}
-    lines["knn"] = curve.error[-1], curve.std_error[-1]
-    order = pd.Index(["baseline", "knn", "linear", "boosted"], name="model")
-    return pd.DataFrame([lines[name] for name in order], order, ["error", "std_error"])
+        pool.add(fold, test, naive_guess(validation.target.take(train), scoring, len(test)))
+    return pool.estimate()
+
+
+def fit_count(validation: Validation) -> int:
+    """How many times each model is fitted."""
+    if validation.folds.leave_one_out:
+        return validation.scored_count
+    return sum(len(rows) > 0 for rows in validation.held_out)
+
+
+def fit_seconds(validation: Validation) -> tuple[float, float]:
+    """Roughly how long all the linear fits take on one core, and all the boosted ones."""
+    rows, width = len(validation.folds.pairs[0][0]), validation.features.schema.prepared_width
+    outputs = validation.target.width if validation.target.width > 2 else 1
+    linear = 5e-3 + rows * width * (outputs + 10) * 1e-8
+    leaves = min(rows / 20, 31) / 31
+    tree = 3e-4 + leaves * (1e-3 + width * (1e-5 + rows * 4e-9))
+    return fit_count(validation) * linear, fit_count(validation) * 100 * outputs * tree
+
+
+def fit_references(validation: Validation) -> Iterator[ReferenceFit]:
+    """One fit at a time: the linear model on every fold, and then the slower boosted trees."""
+    features, target = validation.features, validation.training_target or validation.target
+    count = fit_count(validation)
+    for done, name in enumerate(REFERENCE_NAMES):
+        for i, (fold, train, test) in enumerate(_splits(validation)):
+            progress.report((done + i / count) / len(REFERENCE_NAMES))
+            training = features.take(train)
+            preprocessor = Preprocessor(training, validation.distance)
+            seen, unseen = preprocessor.prepare(training), preprocessor.prepare(features.take(test))
+            if max(np.abs(values).max() for values in (seen, unseen, target.values)) > _LARGEST_VALUE:
+                raise InputError(
+                    f"The other models cannot take numbers over {_LARGEST_VALUE:g}. Use larger units."
+                )
+            yield ReferenceFit(name, fold, train, test, _predict(name, seen, target.take(train), unseen))
+
+
+def score_references(
+    validation: Validation, fits: Iterable[ReferenceFit], scoring: str
+) -> dict[str, Estimate]:
+    """The errors of those models that have been fitted on every fold."""
+    target = validation.training_target or validation.target
+    pools = {name: Pool(validation, scoring, 1) for name in REFERENCE_NAMES}
+    scored = dict.fromkeys(pools, 0)
+    for fit in fits:
+        predicted = fit.predicted
+        if not target.is_regression:
+            votes = reweighted(predicted, class_weights(target.take(fit.train)))
+            predicted = votes.shares if scoring == "brier" else votes.predicted
+        pools[fit.model].add(fit.fold, fit.rows, predicted)
+        scored[fit.model] += len(fit.rows)
+    return {name: pool.estimate() for name, pool in pools.items() if scored[name] == validation.scored_count}
 
 
 def _splits(validation: Validation) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """Each fold's number, training rows and held-out rows. Under leave-one-out, every row is a split of fold 0."""
-    pairs = validation.folds.pairs
-    rows = pairs[0][0]
-    count = len(rows) if validation.folds.leave_one_out else len(pairs)
-    for i in range(count):
-        progress.report(i / count)
-        yield (0, np.delete(rows, i), rows[i : i + 1]) if validation.folds.leave_one_out else (i, *pairs[i])
+    """Each fold's number, training rows and scored rows. Under leave-one-out, every row is a split of fold 0."""
+    for fold, ((train, _), test) in enumerate(zip(validation.folds.pairs, validation.held_out, strict=True)):
+        if validation.folds.leave_one_out:
+            yield from ((fold, train[train != row], np.array([row])) for row in test)
+        elif len(test):
+            yield fold, train, test
 
 
-def _references(target: Target) -> dict[str, Any]:
-    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-    from sklearn.linear_model import LinearRegression, LogisticRegression
-
+def _predict(name: str, seen: np.ndarray, target: Target, unseen: np.ndarray) -> np.ndarray:
     if target.is_regression:
-        return {"linear": LinearRegression(), "boosted": HistGradientBoostingRegressor(random_state=SEED)}
-    # Its early stopping, on large tables, splits by class and fails on a class of one row.
-    can_split = bool(np.bincount(target.classes[target.known]).min() > 2)
-    boosted = HistGradientBoostingClassifier(random_state=SEED, early_stopping="auto" if can_split else False)
-    return {"linear": LogisticRegression(max_iter=1000), "boosted": boosted}
-
-
-def _predict(fitted: Any, points: np.ndarray, target: Target, scoring: str) -> np.ndarray:
-    """In the form that `Pool.add` takes."""
-    if scoring != "brier":
-        return fitted.predict(points)[:, None]
-    shares = np.zeros((len(points), 1, target.width))
-    shares[:, 0, fitted.classes_] = fitted.predict_proba(points)
+        return _regressor(name).fit(seen, target.values).predict(unseen)[:, None]
+    present = np.flatnonzero(target.sizes)
+    shares = np.zeros((len(unseen), 1, target.width))
+    if len(present) == 1:  # Which no classifier accepts.
+        shares[:, 0, present] = 1
+    else:
+        shares[:, 0, present] = _classifier(name, target).fit(seen, target.classes).predict_proba(unseen)
     return shares
+
+
+def _regressor(name: str) -> Any:
+    from sklearn.ensemble import HistGradientBoostingRegressor
+    from sklearn.linear_model import LinearRegression
+
+    return LinearRegression() if name == "linear" else HistGradientBoostingRegressor(random_state=SEED)
+
+
+def _classifier(name: str, target: Target) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from sklearn.linear_model import LogisticRegression
+
+    if name == "linear":
+        return LogisticRegression(max_iter=1000)
+    # Its early stopping, on large tables, sets a tenth of the rows aside by class, which needs rows of each.
+    sizes = target.sizes[target.sizes > 0]
+    can_split = sizes.min() > 1 and len(sizes) < sizes.sum() // 10
+    return HistGradientBoostingClassifier(random_state=SEED, early_stopping="auto" if can_split else False)

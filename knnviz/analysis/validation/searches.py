@@ -8,14 +8,15 @@ from itertools import chain
 import numpy as np
 
 from knnviz.analysis import progress
-from knnviz.analysis.validation.folds import SEED, Folds
+from knnviz.analysis.validation.folds import Folds
+from knnviz.analysis.validation.sampling import sample_by_class
 from knnviz.engine.features import Features
 from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.metrics import Distance
 from knnviz.engine.model import Model, fit
 from knnviz.engine.outliers import deciding_rows
 from knnviz.engine.search import lists
-from knnviz.engine.target import Target
+from knnviz.engine.target import ClassWeight, Target
 from knnviz.engine.threads import CORES, parallel_map
 from knnviz.engine.votes import Votes, vote
 from knnviz.errors import InputError
@@ -75,10 +76,28 @@ class Validation:
         rows = np.concatenate(tests)
         if self.sample is None or self.sample >= len(rows):
             return tests
-        chosen = np.zeros(len(rows), bool)
-        chosen[np.random.default_rng(SEED).choice(len(rows), self.sample, replace=False)] = True
+        chosen = sample_by_class(self.target.classes[rows], self.sample)
         masks = np.split(chosen, np.cumsum([len(test) for test in tests])[:-1])
         return [test[mask] for test, mask in zip(tests, masks, strict=True)]
+
+    @cached_property
+    def sample_weights(self) -> np.ndarray:
+        """For each class, how many held-out rows one scored row stands for."""
+        tests = [test for _, test in self.folds.pairs]
+        whole, scored = (self.target.take(np.concatenate(rows)).sizes for rows in (tests, self.held_out))
+        return np.where(scored > 0, whole / np.maximum(scored, 1), 1)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.scored_count < self.held_out_count
+
+    @property
+    def scored_count(self) -> int:
+        return sum(map(len, self.held_out))
+
+    @property
+    def held_out_count(self) -> int:
+        return sum(len(test) for _, test in self.folds.pairs)
 
     @cached_property
     def largest_k(self) -> int:
@@ -89,7 +108,7 @@ class Validation:
         return iter(self.stored) if self.stored else self._search()
 
     def _search(self) -> Iterator[Batch]:
-        count, done, total = len(self.held_out), 0, sum(map(len, self.held_out))
+        count, done, total = len(self.held_out), 0, self.scored_count
         cells = len(self.features) * self.features.schema.prepared_width
         # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
         listed = total * max(self.largest_k, self.target.width)
@@ -126,6 +145,26 @@ class Validation:
                     yield fit(self.features, target, self.distance, train, True, unlabelled=rows[0]), rows
                     test = np.setdiff1d(test, rows)
         yield model, test
+
+    def model_that_predicted(self, row: int) -> Model | None:
+        """That of the fold in which this row is scored, if it is in any."""
+        folds = (fold for fold, rows in enumerate(self.held_out) if row in rows)
+        return next((model for fold in folds for model, rows in self._models(fold) if row in rows), None)
+
+    def weighted(self, class_weight: ClassWeight) -> "Validation":
+        """The same searches, with other class weights."""
+        if class_weight == self.target.class_weight:
+            return self
+
+        def weigh(target: Target) -> Target:
+            return replace(target, class_weight=class_weight)
+
+        return replace(
+            self,
+            target=weigh(self.target),
+            training_target=self.training_target and weigh(self.training_target),
+            stored=tuple(replace(batch, target=weigh(batch.target)) for batch in self.stored),
+        )
 
     def on_training_rows(self, max_k: int, sample: int | None) -> "Validation":
         """The same rows scored by a model that has seen them all, each being its own neighbour."""

@@ -1,5 +1,6 @@
 """A validation scheme in a few plain settings, and the rows that follow from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +31,7 @@ class Plan:
     holdout: float = 0.25
     test: float = 0.0  # the share of rows that is split off first
     seed: int = 42  # of that split
+    stratify: bool = False  # whether that split keeps the classes' shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,7 @@ class TestSplit:
 
     train: np.ndarray
     test: np.ndarray
+    is_stratified: bool = False
 
     def among(self, numbers: pd.Index, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the training and of the test rows in a table that has only these `numbers`."""
@@ -54,9 +57,27 @@ class TestSplit:
         return train[(train >= 0) & usable[train]], test[(test >= 0) & usable[test]]
 
 
-def split_off_test(plan: Plan, rows: pd.Index, by: pd.Series | None) -> TestSplit:
-    """A test set takes whole groups, or the latest rows, where the scheme does. `by` gives those for each row."""
+def strata_of(labels: pd.Series) -> np.ndarray:
+    """A number for each row's class. Missing labels are a class, and a class of one row joins the largest."""
+    strata = pd.factorize(labels, use_na_sentinel=False)[0]
+    sizes = np.bincount(strata)
+    return np.where(sizes[strata] > 1, strata, sizes.argmax())
+
+
+def split_off_test(
+    plan: Plan, rows: pd.Index, by: pd.Series | None, labels: pd.Series | None = None
+) -> TestSplit:
+    """A test set takes whole groups, or the latest rows, where the scheme does. `by` gives those for each row.
+
+    With `labels`, it is stratified, unless it or the rest has fewer rows than there are classes.
+    """
     numbers = rows.to_numpy()
+    if labels is not None:
+        with suppress(ValueError):
+            parts = train_test_split(
+                numbers, test_size=plan.test, random_state=plan.seed, stratify=strata_of(labels)
+            )
+            return TestSplit(parts[0], parts[1], is_stratified=True)
     if by is not None:
         numbers, by = numbers[by.notna()], by.dropna()
     if plan.scheme == "time" and by is not None:
@@ -130,8 +151,14 @@ def _splitter(plan: Plan, target: Target, groups: np.ndarray | None) -> Any:
     if plan.scheme == "loo":
         return "loo"
     if plan.scheme == "holdout":
+        if rows > 1 and np.ceil(plan.holdout * rows) >= rows:
+            raise InputError(
+                f"Holding out {plan.holdout:.0%} of {rows:,} rows leaves none to train on. Hold out fewer."
+            )
         return ShuffleSplit(1, test_size=plan.holdout, random_state=SEED)
     if plan.scheme == "time":
+        if rows == 2:
+            raise InputError("Folds in time order need at least 3 rows. Choose another validation.")
         return TimeSeriesSplit(max(2, min(plan.folds, rows - 1)))
     if groups is not None:
         if (count := len(np.unique(groups))) < 2:

@@ -1,5 +1,6 @@
 """Numbers as people write them."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -151,3 +152,11 @@ def _shared_units(units: pa.Array) -> list[str]:
 
 def _among(cells: pa.Array, values: list[str]) -> np.ndarray:
     return pc.is_in(cells, pa.array(values)).to_numpy(zero_copy_only=False)
+
+
+def typed_number(text: str, decimal: str, unit: str) -> float | None:
+    """One number as a person types it, for a column with this decimal mark and unit. None if it is no such number."""
+    numbers, typed_unit = _dressed_numbers(pa.array([text.strip()]), decimal)
+    is_currency = re.fullmatch(r"[A-Z]{0,2}[$£€¥]", typed_unit) is not None
+    suits = typed_unit in ("", unit) or (is_currency and not unit)
+    return float(numbers[0]) if suits and np.isfinite(numbers[0]) else None

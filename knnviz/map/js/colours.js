@@ -49,7 +49,7 @@ export class Colours {
   followK() {
     const { scene, links, k } = this.map;
     const wanted = `${k} ${links.pages.length}`;
-    if (!scene.looks?.mistakes || this.outcomesOf === wanted) return false;
+    if (!scene.coloursFollowK || this.outcomesOf === wanted) return false;
     this.outcomesOf = wanted;
     scene.colour = links.outcomes(scene, k);
     return true;

@@ -72,6 +72,11 @@ export class Curve {
     Object.assign(part.cursor.style, { top: `${MARGIN.t}px`, bottom: `${MARGIN.b}px` });
   }
 
+  /** On the page the curve is small, and has no room for its axis's title. A picture of it has both. */
+  pictureLayout() {
+    return { ...JSON.parse(present(present(this.curve).figure)).layout, width: 640, height: 400 };
+  }
+
   /** @param {number} k */
   mark(k) {
     const { part } = this;

@@ -12,6 +12,7 @@ import { legendStyles, rampColours } from "./skeleton.js";
 const PNG_SCALE = 2;
 const LINE = 22;
 const INDENT = 56;
+const FONT = "Arial, Helvetica, sans-serif";
 
 /**
  * @param {string} name
@@ -49,9 +50,16 @@ async function toPng(drawing) {
   return canvas.convertToBlob();
 }
 
-/** @param {HTMLElement} plot */
-async function plotlySvg(plot) {
-  const text = await Plotly.toImage(plot, { format: "svg", width: null, height: null, imageDataOnly: true });
+/**
+ * A picture cannot use the page's own font, so it is laid out afresh in one that it can. Otherwise text is cut off.
+ * @param {HTMLElement} plot
+ * @param {object} [changes] to its layout
+ */
+async function plotlySvg(plot, changes) {
+  const { data, layout } = /** @type {HTMLElement & Plotly.Figure} */ (plot);
+  const figure = structuredClone({ data, layout: { ...layout, font: { ...layout.font, family: FONT }, ...changes } });
+  const size = { width: figure.layout.width ?? plot.clientWidth, height: figure.layout.height ?? plot.clientHeight };
+  const text = await Plotly.toImage(figure, { format: "svg", ...size, imageDataOnly: true });
   return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 }
 
@@ -63,15 +71,16 @@ async function plotlySvg(plot) {
  */
 function onPaper(theme, width, height, ...parts) {
   const paper = svg("rect", { width, height, fill: theme.paper });
-  return svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": theme.font }, paper, ...parts);
+  return svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT }, paper, ...parts);
 }
 
 /**
  * @param {HTMLElement} plot
  * @param {Theme} theme
+ * @param {object} [changes] to its layout
  */
-export async function figurePicture(plot, theme) {
-  const figure = await plotlySvg(plot);
+export async function figurePicture(plot, theme, changes) {
+  const figure = await plotlySvg(plot, changes);
   return onPaper(theme, Number(figure.getAttribute("width")), Number(figure.getAttribute("height")), figure);
 }
 
@@ -119,7 +128,7 @@ const text = (theme, x, line, words) => svg("text", { x, y: LINE * line + 17, fi
  * @param {number[]} [inView]
  */
 function legendPicture(scene, theme, width, inView) {
-  const ruler = Object.assign(present(new OffscreenCanvas(1, 1).getContext("2d")), { font: `14px ${theme.font}` });
+  const ruler = Object.assign(present(new OffscreenCanvas(1, 1).getContext("2d")), { font: `14px ${FONT}` });
   /** @type {SVGElement[]} */
   const items = [];
   let x = INDENT;
@@ -127,7 +136,7 @@ function legendPicture(scene, theme, width, inView) {
   /** @type {(words: string, gap: number) => void} */
   const write = (words, gap) => {
     items.push(text(theme, x, line, words));
-    x += 1.15 * ruler.measureText(words).width + gap;
+    x += ruler.measureText(words).width + gap;
   };
   if (scene.scale) {
     write(`${scene.scale[0]}: ${scene.scale[1]}`, 6);

@@ -9,6 +9,8 @@ import { sized } from "./points.js";
 
 /** @typedef {"points" | "curve" | "ground" | "marks"} Layer */
 
+const LINEAR_FIT = "#d55e00";
+
 /**
  * @param {NeighborMap} map
  * @param {Set<Layer>} layers
@@ -35,11 +37,25 @@ function drawGround(map) {
   part.ground.hidden = !showsLinks && !scene.plotsTarget;
   const context = part.ground.hidden ? null : sized(part.ground, view.size);
   if (context) map.regions.paintFit(context, view, k, theme);
+  if (context && scene.linearFit) paintLine(context, scene.linearFit.map((place) => view.toPixel(place)));
   const lines = context && showsLinks ? map.links.paint(context, view, k, theme) : 0;
   const notes = [...scene.notes, ...(lines === null ? ["Zoom in or lower k to see all links."] : [])];
   const hint = `Hover or click a point, ${scene.canQuery ? "click empty space to place the query, " : ""}scroll to zoom.`;
   say(part.notes, map.refusal || map.pad.hint || notes.join(" ") || hint);
   part.ground.dataset.lines = `${lines}`;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[][]} pixels
+ */
+function paintLine(context, pixels) {
+  context.save();
+  context.beginPath();
+  for (const [x, y] of pixels) context.lineTo(x, y);
+  context.setLineDash([9, 5]);
+  Object.assign(context, { strokeStyle: LINEAR_FIT, lineWidth: 2.5 }).stroke();
+  context.restore();
 }
 
 /** @param {NeighborMap} map */
@@ -61,7 +77,7 @@ function drawSelection(map) {
     map.neighborhood.adopt(detail);
     map.neighborhood.draw();
   } else {
-    const list = detail ?? (onRow && map.hasLinks ? map.links.of(focus.row) : undefined);
+    const list = detail ?? (onRow && map.hasLinks && focus.row !== map.scene.fold?.row ? map.links.of(focus.row) : undefined);
     const marks = selectionMarks(view, theme, focus, list, detail, k);
     const queryPixel = onRow && map.queryPixel();
     if (queryPixel) marks.unshift(queryMark(view, theme, queryPixel));

@@ -6,7 +6,7 @@ import { html } from "./dom.js";
 /** @import { Looks, Scene } from "./messages.js" */
 /** @import { Parts } from "./skeleton.js" */
 
-/** @typedef {[label: string, looks: Partial<Looks>, isChosen: boolean]} Choice */
+/** @typedef {[label: string, looks: Partial<Looks> & {in_fold?: null}, isChosen: boolean]} Choice */
 
 /**
  * @param {NeighborMap} map
@@ -25,7 +25,7 @@ function offer(map, menu, choices) {
  * @param {Parts} part
  * @param {Scene} scene
  */
-export function offerLooks(map, part, { offered, looks, target }) {
+export function offerLooks(map, part, { offered, looks, target, fold }) {
   if (!offered || !looks || map.pad.settings) {
     for (const menu of [part.colour, part.same]) menu.hidden = true;
     return;
@@ -37,8 +37,11 @@ export function offerLooks(map, part, { offered, looks, target }) {
     ...mistakes,
     ...offered.colour.map(/** @returns {Choice} */ (name) => [`Colour: ${name}`, { colour: name, mistakes: false }, name === looks.colour]),
   ]);
+  /** @type {Choice[]} */
+  const inFold = fold ? [[`Outside its fold, for ${fold.name}`, { same: null }, true]] : [];
   offer(map, part.same, [
-    ["Among all rows", { same: null }, false],
+    ["Among all rows", { same: null, in_fold: null }, false],
+    ...inFold,
     ...offered.same.map(/** @returns {Choice} */ (name) => [`With the same ${name}`, { same: name }, name === looks.same]),
   ]);
 }

@@ -74,7 +74,7 @@ export class NeighborMap {
     this.colours = new Colours(this);
     this.neighborhood = new Neighborhood(this);
     part.downloads.append(...downloadButtons("map", () => mapPicture(this)));
-    part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme)));
+    part.curveDownloads.append(...downloadButtons("curve", () => figurePicture(part.curvePlot, this.theme, this.curve.pictureLayout())));
     part.root.onpointerleave = () => this.sendSettings();
     listen(this, this.closing.signal);
     for (const control of sceneControls(part)) control.inert = true;
@@ -198,7 +198,7 @@ export class NeighborMap {
     if (this.pad.settings) Object.assign(scene, { bounds: this.pad.settings.bounds, start: this.pad.settings.start });
     const sameStyles = sketching && Boolean(scene.hasRegions) && scene.styles.length === this.scene.styles.length;
     this.pad.settle();
-    const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token && !scene.looks?.mistakes;
+    const sameGraph = this.hasScene && this.links.graph.token === scene.graph.token && !scene.coloursFollowK;
     this.#adopted = { scene, ask, links: sameGraph ? this.links : new Links(scene), workspace: this.workspace };
     this.hovered = null;
     this.details.clear();
@@ -222,7 +222,7 @@ export class NeighborMap {
     this.redraw("points", "ground", "curve");
     const wanted = () => scene === this.scene && !this.closing.signal.aborted;
     if (scene.awaitsLayout) moveToLayout(this, wanted);
-    if (this.hasLinks || scene.looks?.mistakes) this.links.load(ask, wanted, () => (this.state.links ? this.redraw("ground") : this.redraw()));
+    if (this.hasLinks || scene.coloursFollowK) this.links.load(ask, wanted, () => (this.state.links ? this.redraw("ground") : this.redraw()));
   }
 
   /** @param {Scene} [scene] */

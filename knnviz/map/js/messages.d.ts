@@ -75,6 +75,12 @@ export interface Scene {
   oneColumn?: boolean;
   plotsTarget?: boolean;
   hasRegions?: boolean;
+  /** Whether each page of links brings its rows' colours at every k. */
+  coloursFollowK?: boolean;
+  /** The one row whose neighbours come from outside its fold. */
+  fold?: { row: number; name: string } | null;
+  /** The ends of the least-squares line. */
+  linearFit?: [Pair, Pair] | null;
   /** The values of k up to which grids are asked for, ascending. */
   gridKs?: number[];
   shape?: Shape | null;
@@ -103,6 +109,8 @@ export interface Style extends Look {
   label: string | null;
   /** Set for rows that do not vote. */
   aside?: true;
+  /** Set for mistakes, which are drawn last. */
+  onTop?: true;
 }
 
 /** The metric's unit ball, whose corners have one coordinate if there is one column; or cosine's origin. */
@@ -310,6 +318,22 @@ export interface NeighborsData {
   votes: string[] | null;
 }
 
+/** `choose_k.threshold` */
+export interface ThresholdData {
+  kind: "threshold";
+  height?: undefined;
+  help: string;
+  /** The threshold in use, which is that of one step. */
+  now: number;
+  steps: {
+    threshold: number;
+    value: string;
+    sentence: string;
+    /** By the name of each chart, the new values of one of its traces and of its layout. */
+    charts: Record<string, { trace: number; data: object; layout: object }>;
+  }[];
+}
+
 export interface ClickerData {
   kind: "clicker";
   /** The slider's key. */
@@ -321,11 +345,11 @@ export interface RerunData {
   part: "page" | "address";
 }
 
-export type Trigger = (name: "click" | "lasso" | "rerun", value: unknown) => void;
+export type Trigger = (name: "click" | "lasso" | "pick" | "rerun", value: unknown) => void;
 
 export interface Component {
   parentElement: HTMLElement;
   /** `plotly` is Plotly's version. */
-  data: (MapData | ChartData | NeighborsData | ClickerData | RerunData) & { plotly: string };
+  data: (MapData | ChartData | NeighborsData | ThresholdData | ClickerData | RerunData) & { plotly: string };
   setTriggerValue: Trigger;
 }

@@ -15,7 +15,7 @@ declare namespace Plotly {
 
   interface Figure {
     data: Trace[];
-    layout: { xaxis: Axis; yaxis: Axis; legend: object; font?: object; hoverlabel?: object; dragmode?: "lasso" };
+    layout: { xaxis: Axis; yaxis: Axis; legend: object; font?: object; hoverlabel?: object; dragmode?: "lasso"; width?: number; height?: number };
   }
 
   interface Point {
@@ -32,7 +32,8 @@ declare namespace Plotly {
 
   function react(element: HTMLElement, data: object[], layout: object, config: { staticPlot?: boolean; displayModeBar?: boolean }): Promise<Plot>;
   function purge(element: HTMLElement): void;
-  function toImage(element: HTMLElement, options: { format: "svg"; width: null; height: null; imageDataOnly: true }): Promise<string>;
+  function update(element: HTMLElement, data: object, layout: object, traces: number[]): Promise<Plot>;
+  function toImage(figure: Figure, options: { format: "svg"; width: number; height: number; imageDataOnly: true }): Promise<string>;
   const Plots: { resize(element: HTMLElement): void };
   const Fx: { unhover(element: HTMLElement): void };
 }

@@ -9,8 +9,6 @@ import { present } from "./present.js";
 
 const MOST_IN_SVG = 1000;
 const MOST_AS_SHAPES = 6000;
-// Its place in the palette of right and wrong.
-const WRONG = 1;
 const CLEAR = "rgba(0,0,0,0)";
 
 /** @param {number} count */
@@ -94,12 +92,12 @@ export class Points {
  * Mistakes come last, so that they lie on top.
  * @param {Scene} scene
  */
-function inDrawingOrder({ drawn, colour, looks, scale }) {
-  if (!looks?.mistakes || scale) return drawn;
+function inDrawingOrder({ drawn, colour, palette }) {
+  if (!palette.some((style) => style.onTop)) return drawn;
   const ordered = new Int32Array(drawn.length);
   let first = 0;
   let last = drawn.length;
-  for (const row of drawn) ordered[colour[row] === WRONG ? --last : first++] = row;
+  for (const row of drawn) ordered[palette[colour[row]].onTop ? --last : first++] = row;
   return ordered;
 }
 

@@ -5,11 +5,12 @@ import { Clicker } from "./clicker.js";
 import { showMap, newMap } from "./live_map.js";
 import { Neighbors } from "./neighbors.js";
 import { reruns, watchPage } from "./page.js";
+import { Threshold } from "./threshold.js";
 
 /** @import { NeighborMap } from "../../map/js/map.js" */
 /** @import { Component } from "../../map/js/messages.js" */
 
-/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker | Neighbors>} */
+/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker | Neighbors | Threshold>} */
 const mounted = new WeakMap();
 /** @type {Promise<unknown> | null} */
 let libraries = null;
@@ -43,6 +44,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   if (data.kind === "map") showMap(heldBy(parentElement, newMap), data);
   else if (data.kind === "chart") heldBy(parentElement, (parent) => new Chart(parent)).show(data, setTriggerValue);
   else if (data.kind === "neighbors") heldBy(parentElement, (parent) => new Neighbors(parent)).show(data);
+  else if (data.kind === "threshold") heldBy(parentElement, (parent) => new Threshold(parent)).show(data, setTriggerValue);
   else heldBy(parentElement, (parent) => new Clicker(parent)).show(data);
 }
 
@@ -54,7 +56,7 @@ export function unmount({ parentElement }) {
 
 /**
  * What an element holds, which is made on its first mount. An element never changes its kind.
- * @template {NeighborMap | Chart | Clicker | Neighbors} Held
+ * @template {NeighborMap | Chart | Clicker | Neighbors | Threshold} Held
  * @param {HTMLElement} parent
  * @param {(parent: HTMLElement) => Held} make
  */

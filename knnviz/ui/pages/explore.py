@@ -7,7 +7,6 @@ import streamlit as st
 from knnviz.data.sketch import MOST_POINTS, Sketch, blank_sketch, sketch_of
 from knnviz.map import edits
 from knnviz.map.building import build_map
-from knnviz.map.handout import handout
 from knnviz.map.model import MapModel
 from knnviz.ui import state
 from knnviz.ui.pages import view_controls
@@ -28,7 +27,6 @@ def render() -> None:
     if isinstance(map_model, MapModel):
         with more, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False):
             _sketch_menu(scene, map_model)
-            _handout_button(map_model)
     MAPS[map_model.token] = map_model
     tokens = {"token": map_model.token, "session": state.session().token}
     mount("map", {"kind": "map", "height": "470px"} | tokens | snapshot)
@@ -67,15 +65,3 @@ def _sketch_menu(scene: Scene, map_model: MapModel) -> None:
                 width="stretch",
                 help=f"Draw on a copy of the two plotted columns, of up to {MOST_POINTS:,} rows.",
             )
-
-
-def _handout_button(map_model: MapModel) -> None:
-    session = state.session()  # Asked on the click, as the map edits the workspace between runs.
-    st.download_button(
-        "Handout",
-        lambda: handout(map_model, edits.map_state(session.workspace)),
-        "knnviz-map.html",
-        "text/html",
-        help="This map as one HTML file that works offline. It contains the rows that it shows.",
-        on_click="ignore",
-    )

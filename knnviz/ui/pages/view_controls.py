@@ -36,7 +36,12 @@ def render(scene: Scene, bar: DeltaGenerator) -> None:
         with y:
             _y_axis(scene)
         with columns:
-            columns_switch(scene)
+            if len(scene.axes) == 1 and scene.plots_features and scene.data.task == "regression":
+                controls.switch(
+                    "Linear fit", "linear", "Also draws the least-squares line, to compare with KNN's fit."
+                )
+            else:
+                columns_switch(scene)
 
 
 def _view(scene: Scene) -> None:

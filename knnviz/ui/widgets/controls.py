@@ -58,10 +58,16 @@ def select(
 
 
 def segments(
-    label: str, name: str, help: str, options: Mapping[str, str] | None = None, value: Any = ..., **more: Any
+    label: str,
+    name: str,
+    help: str,
+    options: Mapping[str, str] | None = None,
+    value: Any = ...,
+    change: Change | None = None,
+    **more: Any,
 ) -> None:
     """Labels are read as Markdown here, so none may come from a file."""
-    keywords = _choice(name, value, None, options or OPTIONS[name]) | more
+    keywords = _choice(name, value, change, options or OPTIONS[name]) | more
     st.segmented_control(label, required=True, width="stretch", help=help, **keywords)
 
 

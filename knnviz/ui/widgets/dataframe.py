@@ -41,11 +41,13 @@ def show(table: pd.DataFrame, total: int | None = None, **options: Any) -> Any:
     return element
 
 
-def show_rows(table: pd.DataFrame, data: Dataset, **options: Any) -> Any:
+def show_rows(table: pd.DataFrame, data: Dataset, total: int | None = None, **options: Any) -> Any:
     """Rows of `data`, each under its name. `table` is indexed by their numbers."""
     shown = table.head(_most_rows(table))
     named = shown.set_axis(pd.Index(data.names.of(shown.index), name="Row"))
-    return show(named.drop(columns=data.identifier or [], errors="ignore"), total=len(table), **options)
+    return show(
+        named.drop(columns=data.identifier or [], errors="ignore"), total=total or len(table), **options
+    )
 
 
 def filling_window(key: str) -> DeltaGenerator:

@@ -44,3 +44,12 @@ def question(scene: Scene) -> None:
 
 def _choose(name: str | None) -> None:
     state.edit(lambda workspace: workspace.with_target(name))
+
+
+def say_if_lacking(scene: Scene) -> bool:
+    """For a page that needs a target."""
+    if scene.usable and scene.target is None:
+        words.note(
+            "This data has no target, so there is nothing to predict. Choose one in the sidebar, or label the points."
+        )
+    return scene.target is None

@@ -27,7 +27,7 @@ def upload_box(label: str, name: str, take: Callable[[File], None], help: str) -
     st.file_uploader(label, key=key, on_change=on_change, help=help)
 
 
-def save_button(label: str, help: str, **options: Any) -> None:
+def save_button(label: str, help: str | None, **options: Any) -> None:
     session = state.session()  # Asked on the click, as the map edits the workspace between runs.
     st.download_button(
         label,

@@ -25,6 +25,11 @@ def lead(text: str) -> None:
     st.html(f'<p class="kv-lead">{escape(text)}</p>')
 
 
+def paragraphs(texts: Iterable[str]) -> None:
+    if items := "".join(f'<p class="kv-text">{escape(text)}</p>' for text in texts if text):
+        st.html(items)
+
+
 def small(text: str) -> None:
     if text:
         st.html(f'<p class="kv-small">{escape(text)}</p>')

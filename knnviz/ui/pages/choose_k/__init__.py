@@ -4,33 +4,44 @@ import streamlit as st
 
 from knnviz.ui import state
 from knnviz.ui.guard import guarded
-from knnviz.ui.pages.choose_k import compare, export, mistakes, predict, settings, summary
-from knnviz.ui.widgets import controls, leaks, words
-from knnviz.workspace import scoring
+from knnviz.ui.pages.choose_k import compare, curve, mistakes, settings
+from knnviz.ui.widgets import background, controls, leaks, target, words
+from knnviz.workspace.judging import Judgement
 
-_TABS = {
-    "curve": summary.render,
-    "mistakes": mistakes.render,
-    "compare": compare.render,
-    "predict": predict.render,
-    "export": export.render,
-}
+_TABS = {"curve": curve.render, "mistakes": mistakes.render, "compare": compare.render}
 
 
 def render() -> None:
     scene = state.scene()
-    if scene.usable and scene.target is None:
-        words.note(
-            "This data has no target, so there is nothing to predict. Choose one on the Data page, or label the points."
-        )
+    if target.say_if_lacking(scene):
         return
-    settings.render(scene)
-    curve, chosen = scoring.curve(scene, scoring.sample_size(scene)), scene.settings.model.k
-    k = min(chosen, len(curve.k))
-    with st.container(key="messages_on_k"):
-        if k < chosen:
-            words.note(f"k = {chosen} is more than a training fold holds, so this page uses k = {k}.")
-    leaks.warning(scene)
+    # The settings are drawn first, so that one which leaves no curve can still be changed.
+    top = st.container(key="verdict", gap="xsmall")
+    actions = settings.render(scene)
+    judgement = Judgement(scene)
+    with top:
+        _verdict(judgement)
+    with actions:
+        _actions(judgement)
     name, tab = controls.tabs("choose_tab")
     with tab, guarded():
-        _TABS[name](scene, curve, k)
+        _TABS[name](judgement)
+    background.follow(judgement.job, "Fitting other models", judgement.is_outdated)
+
+
+def _verdict(judgement: Judgement) -> None:
+    words.lead(judgement.headline)
+    words.paragraphs([judgement.scores, judgement.rare_class])
+    leaks.warning(judgement.scene)
+    words.small(" ".join(judgement.caveats))
+    chosen = judgement.scene.settings.model.k
+    if judgement.k < chosen:
+        words.note(f"k = {chosen} is more than a training fold holds, so this page uses k = {judgement.k}.")
+
+
+def _actions(judgement: Judgement) -> None:
+    best_k = judgement.curve.best_k
+    if judgement.k != best_k:
+        help = f"Every page now uses k = {judgement.k}. This makes them use the best k."
+        st.button(f"Use k = {best_k}", type="primary", on_click=state.update, kwargs={"k": best_k}, help=help)
+    background.offer(judgement.job, "Fit other models")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from knnviz.data.io.records import Reading
-from knnviz.data.sources import File, TableFile
+from knnviz.data.sources import PASTED, File, TableFile
 from knnviz.ui import state
 from knnviz.ui.widgets import controls, words
 from knnviz.ui.widgets.reading import option_controls, with_option
@@ -13,7 +13,7 @@ from knnviz.workspace.session import is_named
 
 def paste() -> None:
     def read() -> None:
-        state.open_file(File("pasted.txt", st.session_state.pasted.encode(errors="replace")))
+        state.open_file(File(PASTED, st.session_state.pasted.encode(errors="replace")))
 
     with (
         st.popover("Paste cells", help="Use cells copied from a spreadsheet as the data."),
@@ -49,7 +49,5 @@ def close() -> None:
     session = state.session()
     if session.key and not is_named(session.key):
         with st.popover("Close", help="Remove this data from the server.", key=f"close_{session.key}"):
-            words.small(
-                "The data and your changes will be gone. To keep them, press Save in the sidebar first."
-            )
+            words.small("The data and your changes will be gone. To keep them, export the workspace first.")
             st.button("Close it", on_click=session.close, type="primary")
