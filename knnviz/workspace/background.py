@@ -1,6 +1,7 @@
 """Work that goes on beside the page, one step at a time, for as long as somebody is waiting for it."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ class Job(Generic[Step]):
         self.nbytes = nbytes
         self.seconds = seconds
         self.allowed = count * (seconds <= UNASKED_SECONDS) if unasked is None else unasked
+        self.token = secrets.token_urlsafe()
         self.is_done = False
         self.problem: str | None = None
         self._steps = steps
@@ -42,6 +44,11 @@ class Job(Generic[Step]):
     @property
     def is_awaited(self) -> bool:
         return len(self.results) < self.allowed and not self.is_done
+
+    def look(self) -> int | None:
+        """How many results there are so far, or None if no more are on their way."""
+        count = len(self.results)  # First, so that a step which ends meanwhile is not missed.
+        return count if self.is_awaited else None
 
     def allow(self) -> None:
         self.allowed = self.count

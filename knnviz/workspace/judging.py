@@ -67,21 +67,20 @@ class Judgement:
     def job(self) -> Job[ReferenceFit]:
         return self.scene.stage(_reference_job, self._unsearched)
 
-    def _job_state(self) -> tuple[int, str | None]:
-        """How many models are fitted on every fold, and what went wrong."""
-        return len(REFERENCE_NAMES) * len(self.job.results) // self.job.count, self.job.problem
-
     @cached_property
-    def _first_look(self) -> tuple[int, str | None]:
-        return self._job_state()
+    def seen(self) -> int | None:
+        """How many fits were done at the first look, or None if no more were on their way."""
+        return self.job.look()
 
-    def is_outdated(self) -> bool:
-        return self._first_look != self._job_state()
+    @property
+    def fits_per_model(self) -> int:
+        return self.job.count // len(REFERENCE_NAMES)
 
     @cached_property
     def references(self) -> dict[str, Estimate]:
+        models = (len(self.job.results) if self.seen is None else self.seen) // self.fits_per_model
         weighted = scoring.weighted(self.scene, self._unsearched, "references")
-        return self.scene.stage(_references, weighted, self.job, self._first_look[0], self.curve.scoring)
+        return self.scene.stage(_references, weighted, self.job, models, self.curve.scoring)
 
     @property
     def headline(self) -> str:
@@ -94,11 +93,7 @@ class Judgement:
         waiting = [name for key, name in REFERENCE_NAMES.items() if key not in self.references]
         if not waiting or self.job.problem:
             return text
-        why = (
-            "Still to come"
-            if self.job.is_awaited or self.is_outdated()
-            else "Not fitted, as that would be slow"
-        )
+        why = "Still to come" if self.seen is not None else "Not fitted, as that would be slow"
         return f"{text} {why}: {' and '.join(waiting)}."
 
     @property

@@ -21,7 +21,7 @@ def test_the_classic_example_shows_its_numbers_and_its_one_mistake(visit):
     expect(page.locator(".legend")).to_contain_text("Boosted trees")
     box = page.locator(".kv-chart .nsewdrag").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 30, steps=3)
-    expect(page.locator(".hovertext").first).to_be_visible()
+    expect(page.locator(".hovertext").first).to_contain_text("at k = 5")
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 30)
     expect(page.get_by_text("Test set of 50 rows at k = 5")).to_be_visible()
     assert b"Baseline" in download(page, page.get_by_role("button", name="Download the error curve as SVG"))
@@ -99,7 +99,7 @@ def test_new_rows_are_predicted_and_everything_downloads(visit):
 def test_long_work_shows_progress_and_gives_way(visit):
     page = visit("choose-k?data=uniform&n=150000&dimensions=30&columns=all&metric=manhattan")
     page.get_by_text("Score every row").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator(".st-key-progress").get_by_role("progressbar")).to_be_visible()
     # Scoring every row would take minutes, far longer than this waits.
     choose(page, "Data", "Classic iris example")
     expect(page.get_by_text("accuracy of 0.98")).to_be_visible()
@@ -143,7 +143,7 @@ def test_the_threshold_moves_the_matrix_at_once_and_then_holds_everywhere(visit,
     slider, cells = page.get_by_role("slider", name="Threshold"), page.locator(".heatmap-label text")
     expect(cells).to_have_count(4)
     # As in a drag that has not ended, of which Python hears nothing.
-    slider.evaluate("(slider) => { slider.value = 30; slider.dispatchEvent(new Event('input')); }")
+    slider.evaluate("(slider) => { slider.value = 29; slider.dispatchEvent(new Event('input')); }")
     expect(cells).to_have_text(counts)
     expect(page.get_by_role("radio", name="Threshold")).to_have_count(0)
     slider.dispatch_event("change")

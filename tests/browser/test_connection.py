@@ -73,7 +73,8 @@ def test_the_map_and_an_upload_outlast_a_dropped_connection(visit, cable):
     cable.plugged = True
     expect(shown.page.get_by_test_id("stConnectionStatus")).to_be_hidden()
     for metric in ("euclidean", "manhattan"):
-        near = kv.neighbors(MOONS.X, queries=[shown.settled().query()], metric=metric, scaling="standard")
+        query = shown.settled().query()
+        near = kv.neighbors(MOONS.X, shown.k(), queries=[query], metric=metric, scaling="standard")
         assert shown.highlighted() == near.indices[0].tolist()
         if metric == "euclidean":
             with shown.changing():

@@ -37,7 +37,8 @@ def opened(explore, name, content):
 def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     shown, data = opened(explore, "staff.csv", MESSY), kv.load(MESSY)
     model = kv.KNNClassifier(scaling="standard")
-    reading = f"Error rate at k = 5: {kv.error_curve(model, data.X, data.y).error[4]:.1%}"
+    curve = kv.error_curve(model, data.X, data.y)
+    reading = f"Error rate at k = {curve.best_k}: {curve.error.min():.1%}"
     expect(shown.part("reading")).to_contain_text(reading)
     expect(shown.part("legend")).to_have_text("frühspätNo target (1)")
     shown.part("find").fill("p05")

@@ -62,9 +62,7 @@ def edit_cell(page, grid, x, y, text):
 def lowest_error(table):
     data = kv.load(table)
     curve = kv.error_curve(kv.KNNClassifier(scaling="standard"), data.X, data.y, max_k=len(table))
-    return (
-        f"error rate {curve.error.min():.1%} ± {curve.std_error[curve.best_k - 1]:.1%} at k = {curve.best_k}"
-    )
+    return f"KNN {curve.error.min():.1%} ± {curve.std_error[curve.best_k - 1]:.1%} at k = {curve.best_k}"
 
 
 def test_changes_from_two_pages_apply_everywhere_and_outlast_other_data(visit):
@@ -178,7 +176,7 @@ def test_accepting_one_label_changes_one_cell_of_the_download(visit):
         *table.to_numpy().tolist(),
     ]
     go_to(page, "Choose k")
-    expect(page.locator(".kv-lead")).to_contain_text("on the rows as they came")
+    expect(page.locator(".st-key-verdict")).to_contain_text("on the rows as they came")
     expect(page.get_by_text("On the changed table alone")).to_be_visible()
 
 

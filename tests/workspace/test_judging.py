@@ -70,7 +70,7 @@ def test_the_other_models_come_after_the_curve_and_are_fitted_once():
     assert (first.references, first.job.results) == ({}, [])
     assert "Still to come: a linear model and boosted trees." in first.scores
     first.job.finish()
-    assert first.is_outdated()
+    assert (first.seen, Judgement(scene).seen) == (0, None)
     other = Judgement(scene.with_settings(k=9, metric="manhattan", threshold=0.3, scoring="brier"))
     assert other.job is first.job
     model = kv.KNNClassifier(scaling="standard", class_weight={1: 0.7 / 0.3})

@@ -42,7 +42,7 @@ def pooling(curve: ErrorCurve) -> str:
     validation = curve.validation
     rows, folds = counted(validation.scored_count, "held-out row"), len(curve.fold_errors)
     of_folds, between = (f" of {folds} folds", "folds") if folds > 1 else ("", "rows")
-    return f"Each error is pooled over the {rows}{of_folds}. ± is its standard error between {between}."
+    return f"Each error is pooled over the {rows}{of_folds}. ± is the standard error between {between}."
 
 
 def ties_and_outliers(curve: ErrorCurve, k: int) -> list[str]:

@@ -334,6 +334,16 @@ export interface ThresholdData {
   }[];
 }
 
+/** `widgets.background` */
+export interface AwaitedData {
+  kind: "awaited";
+  height?: undefined;
+  token: string;
+  doing: string;
+  /** The number of steps after which the page has more to show. */
+  steps: number;
+}
+
 export interface ClickerData {
   kind: "clicker";
   /** The slider's key. */
@@ -350,6 +360,6 @@ export type Trigger = (name: "click" | "lasso" | "pick" | "rerun", value: unknow
 export interface Component {
   parentElement: HTMLElement;
   /** `plotly` is Plotly's version. */
-  data: (MapData | ChartData | NeighborsData | ThresholdData | ClickerData | RerunData) & { plotly: string };
+  data: (MapData | ChartData | NeighborsData | ThresholdData | AwaitedData | ClickerData | RerunData) & { plotly: string };
   setTriggerValue: Trigger;
 }

@@ -1,5 +1,6 @@
 /** Joins the map and the charts to Streamlit. It calls `mount` again whenever the data or the theme changes. */
 
+import { Awaited } from "./awaited.js";
 import { Chart } from "./chart.js";
 import { Clicker } from "./clicker.js";
 import { showMap, newMap } from "./live_map.js";
@@ -10,7 +11,7 @@ import { Threshold } from "./threshold.js";
 /** @import { NeighborMap } from "../../map/js/map.js" */
 /** @import { Component } from "../../map/js/messages.js" */
 
-/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Chart | Clicker | Neighbors | Threshold>} */
+/** What each element holds. @type {WeakMap<HTMLElement, NeighborMap | Awaited | Chart | Clicker | Neighbors | Threshold>} */
 const mounted = new WeakMap();
 /** @type {Promise<unknown> | null} */
 let libraries = null;
@@ -45,6 +46,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   else if (data.kind === "chart") heldBy(parentElement, (parent) => new Chart(parent)).show(data, setTriggerValue);
   else if (data.kind === "neighbors") heldBy(parentElement, (parent) => new Neighbors(parent)).show(data);
   else if (data.kind === "threshold") heldBy(parentElement, (parent) => new Threshold(parent)).show(data, setTriggerValue);
+  else if (data.kind === "awaited") heldBy(parentElement, (parent) => new Awaited(parent)).show(data, setTriggerValue);
   else heldBy(parentElement, (parent) => new Clicker(parent)).show(data);
 }
 
@@ -56,7 +58,7 @@ export function unmount({ parentElement }) {
 
 /**
  * What an element holds, which is made on its first mount. An element never changes its kind.
- * @template {NeighborMap | Chart | Clicker | Neighbors | Threshold} Held
+ * @template {NeighborMap | Awaited | Chart | Clicker | Neighbors | Threshold} Held
  * @param {HTMLElement} parent
  * @param {(parent: HTMLElement) => Held} make
  */

@@ -1,9 +1,10 @@
-"""The map's own HTTP routes. A question over HTTP skips Streamlit's rerun, which alone outlasts a frame."""
+"""The scripts' own HTTP routes. A question over HTTP skips Streamlit's rerun, which alone outlasts a frame."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -19,10 +20,13 @@ from knnviz.ui.server.visitors import SESSIONS
 
 if TYPE_CHECKING:
     from knnviz.map.model import EmptyMapModel, MapModel
+    from knnviz.workspace.background import Job
 
 
 # Only the page that was sent a map's unguessable token can ask about it, and only while a session holds it.
 MAPS: "WeakValueDictionary[str, MapModel | EmptyMapModel]" = WeakValueDictionary()
+JOBS: "WeakValueDictionary[str, Job[Any]]" = WeakValueDictionary()
+_WAIT_SECONDS = 0.15
 
 # Streamlit's socket leaves Nagle's algorithm on, which holds a body back for 40 ms on a reused connection.
 _PROMPT = {"Connection": "close", "Cache-Control": "no-store"}
@@ -33,6 +37,7 @@ def routes() -> list[BaseRoute]:
     return [
         Route(f"{base}/ask/{{token}}", _ask, methods=["POST"], max_body_size=4096),
         Route(f"{base}/edit/{{token}}", _edit, methods=["POST"], max_body_size=2**23),
+        Route(f"{base}/wait/{{token}}", _wait, methods=["POST"], max_body_size=0),
         Route(f"{base}/plotly.js", _plotly),
         # The addresses follow the folders, so that an import means the same to a browser and to a type checker.
         Mount(f"{base}/map/js", _FreshFiles(directory=SCRIPTS)),
@@ -77,6 +82,16 @@ async def _edit(request: Request) -> Response:
     from knnviz.map.edits import apply_edits
 
     return await _guarded(lambda message: JSONResponse(apply_edits(session, message), 200, _PROMPT), request)
+
+
+async def _wait(request: Request) -> Response:
+    """Keeps work in the background going, and tells after a moment how far it is."""
+    job = JOBS.get(request.path_params["token"])
+    if job is None:
+        return PlainTextResponse("That work is no longer wanted.", 404, _PROMPT)
+    job.keep_going()
+    await asyncio.sleep(_WAIT_SECONDS)
+    return JSONResponse({"done": len(job.results), "of": job.allowed, "goesOn": job.is_awaited}, 200, _PROMPT)
 
 
 async def _guarded(respond: Callable[[bytes], Response], request: Request) -> Response:

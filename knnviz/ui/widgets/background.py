@@ -1,33 +1,25 @@
 """Waiting for work that goes on beside the page."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from knnviz.ui import state
+from knnviz.ui.server.routes import JOBS
+from knnviz.ui.widgets.component import mount
 from knnviz.workspace.background import Job
 
-_ASK_EVERY_SECONDS = 0.3
 
+def follow(job: Job[Any], doing: str, seen: int | None, every: int = 1) -> None:
+    """Keep the job going while this is on the page, and run the page again after `every` so many steps.
 
-def follow(job: Job[Any], doing: str, is_outdated: Callable[[], bool]) -> None:
-    """Keep the job going while this is on the page, and run the page again whenever it has more to show.
-
-    Call it last, so that the job delays nothing else.
+    `seen` is what `Job.look` gave when the page read its results. Call this last, so that it delays nothing.
     """
-    if job.is_awaited or is_outdated():
+    if seen is not None:
+        JOBS[job.token] = job
+        data = {"kind": "awaited", "token": job.token, "doing": doing, "steps": (seen // every + 1) * every}
         with st.container(key=f"awaited_{doing}"):
-            _ask(job, doing, is_outdated)
-
-
-@st.fragment(run_every=_ASK_EVERY_SECONDS)
-def _ask(job: Job[Any], doing: str, is_outdated: Callable[[], bool]) -> None:
-    job.keep_going()
-    if is_outdated():
-        state.repeat_messages()
-        st.rerun()
-    st.progress(len(job.results) / max(job.allowed, len(job.results)), doing)
+            mount(f"job_{doing}", data, on_rerun_change=state.repeat_messages)
 
 
 def offer(job: Job[Any], label: str) -> None:

@@ -26,7 +26,7 @@ export default function (component) {
 
 
 def mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    """`data["kind"]` is "map", "chart", "neighbors", "threshold", "clicker" or "rerun"."""
+    """`data["kind"]` is "map", "chart", "neighbors", "threshold", "awaited", "clicker" or "rerun"."""
     component = st.components.v2.component("knnviz", js=_LOADER, isolate_styles=False)
     component(key=key, data=data | {"plotly": _PLOTLY}, **callbacks)
 

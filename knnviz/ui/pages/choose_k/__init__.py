@@ -26,7 +26,7 @@ def render() -> None:
     name, tab = controls.tabs("choose_tab")
     with tab, guarded():
         _TABS[name](judgement)
-    background.follow(judgement.job, "Fitting other models", judgement.is_outdated)
+    background.follow(judgement.job, "Fitting other models", judgement.seen, judgement.fits_per_model)
 
 
 def _verdict(judgement: Judgement) -> None:
