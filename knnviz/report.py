@@ -100,7 +100,12 @@ def _verdict(scene: Scene) -> Iterator[str]:
     figure = choice_figure(curve, training, k, False, judgement.references, judgement.uncleaned)
     yield f"<figure>{figure_html(figure, 'curve', 380)}</figure>"
     yield _bullets(
-        [findings.at_k(curve, k, judgement.uncleaned), findings.good_range(curve), *judgement.details]
+        [
+            findings.at_k(curve, k, judgement.uncleaned),
+            findings.good_range(curve),
+            *judgement.details,
+            *scoring.sampling_notes(scene),
+        ]
     )
     yield from _mistakes(scene, curve, k, "held-out")
     if len(scene.test_rows):
@@ -163,7 +168,7 @@ def _pinned_row(scene: Scene) -> Iterator[str]:
     yield _tag("p", f"At k = {k}: {detail['verdicts'][k - 1]}. {detail['details'][k - 1]}")
     neighbors = zip(detail["names"], map(rounded, detail["distances"]), detail["cells"], strict=True)
     lines = [(detail["name"], "", detail["own"]), *list(neighbors)[: detail["voters"][k - 1]]]
-    width = 2 * _MOST_COLUMNS
+    width = _MOST_COLUMNS
     yield _table(
         ["", "Distance", *detail["columns"][:width]],
         ([name, far, *cells[:width]] for name, far, cells in lines),

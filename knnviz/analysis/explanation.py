@@ -15,7 +15,7 @@ from knnviz.engine.model import Model
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.votes import tie_span, vote, voter_shares
 from knnviz.errors import InputError
-from knnviz.text import cell_text, percent, rounded
+from knnviz.text import cell_text, percent, quoted, rounded
 
 if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
@@ -128,7 +128,7 @@ def explain_query(fitted: Model, query: Features, weights: str, k: int, row_labe
 
 def describe_prediction(why: Explanation, target: str) -> str:
     outcome = rounded(why.prediction) if why.votes is None else cell_text(why.prediction)
-    return f"Predicted {target} at k = {why.k}: {outcome}{', on a tied vote' if why.level else ''}"
+    return f"Predicts {target} = {outcome}, at k = {why.k}{', on a tied vote' if why.level else ''}"
 
 
 def describe_shares(why: Explanation, is_weighted: bool) -> str:
@@ -137,7 +137,7 @@ def describe_shares(why: Explanation, is_weighted: bool) -> str:
         low, high = (rounded(value) for value in why.neighbors["target"].agg(["min", "max"]))
         return f"Its neighbours range from {low} to {high}." if low != high else ""
     shares = why.votes[why.votes > 0].sort_values(ascending=False, kind="stable")
-    parts = ", ".join(f"{cell_text(label)} {percent(share)}" for label, share in shares.items())
+    parts = ", ".join(f"{percent(share)} for {quoted(cell_text(label))}" for label, share in shares.items())
     return f"Shares of the vote{', after class weights' if is_weighted else ''}: {parts}."
 
 

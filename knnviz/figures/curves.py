@@ -36,7 +36,13 @@ def band(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Trace:
 
 def k_axis(last: int, inverse: bool = False) -> dict[str, Any]:
     if inverse:
-        return theme.titled("1/k (more flexible to the right)", type="log", dtick="D2", hoverformat=".3~r")
+        return theme.titled(
+            "1/k (more flexible to the right)",
+            type="log",
+            dtick="D2",
+            minorloglabels="complete",
+            hoverformat=".3~r",
+        )
     margin = max(0.3, last / 60)
     return theme.titled("k", range=[1 - margin, last + margin], **({"dtick": 1} if last <= 12 else {}))
 

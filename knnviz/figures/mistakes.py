@@ -10,6 +10,7 @@ from knnviz.figures.curves import Trace, line
 from knnviz.text import percent
 
 _MOST_POINTS = 3000
+_MOST_LEVEL_LETTERS = 45
 
 
 def shown_classes(held_out: Predictions) -> np.ndarray:
@@ -51,9 +52,11 @@ def confusion_figure(held_out: Predictions, k: int) -> go.Figure:
         "ygap": 2,
     }
     ticks = theme.named_ticks(range(len(across)), across)
+    if sum(map(len, ticks["ticktext"])) > _MOST_LEVEL_LETTERS:  # Plotly would leave some of them out.
+        ticks |= {"tickangle": 30 if len(across) <= 10 else 90, "ticklabeloverflow": "allow"}
     down = theme.named_ticks(range(len(names)), names) | {"range": [len(classes) - 0.5, -0.5]}
     largest = f" (the {theme.MOST_CLASSES} largest classes)" if has_others else ""
-    estimated = "" if held_out.stands_for is None else ", estimated from a sample"
+    estimated = "" if held_out.stands_for is None else " (estimates)"
     return theme.figure(
         [cells, {"type": "scatter", "yaxis": "y2", "x": [], "y": []}],
         theme.titled(f"Predicted at k = {k}{estimated}{largest}", **ticks),

@@ -13,15 +13,15 @@ from knnviz.engine.kernels.records import NeighborLists
 from knnviz.engine.model import Model
 from knnviz.engine.target import Target
 from knnviz.engine.votes import Votes, split_ties
-from knnviz.text import cell_text, counted, percent, quoted, rounded
+from knnviz.text import counted, percent, quoted, rounded, shortened
 
 
 def winners(votes: Votes, neighbors: NeighborLists, labels: np.ndarray, is_weighted: bool) -> list[str]:
-    texts = []
+    texts, names = [], shortened(labels, 40)
     for i, (winner, split) in enumerate(
         zip(votes.predicted[0].tolist(), split_ties(neighbors)[0], strict=True)
     ):
-        k, share, label = i + 1, float(votes.shares[0, i, winner]), cell_text(labels[winner])
+        k, share, label = i + 1, float(votes.shares[0, i, winner]), names[winner]
         if votes.tied_vote[0, i]:
             texts.append(f"Level at {percent(share)}: {label} wins by sorting first")
         elif is_weighted:

@@ -42,7 +42,7 @@ def _entries(scene: Scene) -> None:
         scene,
         "Report",
         "report.html",
-        "The verdict, mistakes and findings on one page, to send.",
+        "One page to send: verdict, mistakes, findings, and any row pinned on Explore.",
         write_report,
         _needs_model,
     )

@@ -1,6 +1,6 @@
 """A scene's verdict: its curve beside the baseline and other models, and what becomes of a rare class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from knnviz.analysis.validation import findings, verdict
 from knnviz.analysis.validation.curve import ErrorCurve, describe_sample
 from knnviz.analysis.validation.references import (
+    FEWEST_TO_BOOST,
     REFERENCE_NAMES,
     ReferenceFit,
     fit_count,
@@ -82,23 +83,37 @@ class Judgement:
         weighted = scoring.weighted(self.scene, self._unsearched, "references")
         return self.scene.stage(_references, weighted, self.job, models, self.curve.scoring)
 
+    @cached_property
+    def _basis(self) -> "Judgement":
+        """What the verdict is about. A threshold that suits KNN's shares is no fair test of other models."""
+        if self.scene.threshold is None:
+            return self
+        return Judgement(replace(self.scene.with_settings(threshold=None), name="without a threshold"))
+
     @property
     def headline(self) -> str:
+        if self._basis is not self:
+            return self._basis.headline
         return verdict.headline(self.judged, self.best_k, self.references, self.scene.leaks)
 
     @property
     def scores(self) -> str:
+        if self._basis is not self:
+            return self._basis.scores
         rows = " on the rows as they came" if self.uncleaned else ""
-        text = verdict.scores(self.judged, self.best_k, self.references, rows)
-        waiting = [name for key, name in REFERENCE_NAMES.items() if key not in self.references]
-        if not waiting or self.job.problem:
-            return text
-        why = "Still to come" if self.seen is not None else "Not fitted, as that would be slow"
-        return f"{text} {why}: {' and '.join(waiting)}."
+        parts = [verdict.scores(self.judged, self.best_k, self.references, rows)]
+        names, allowed = list(REFERENCE_NAMES.values()), self.job.allowed // self.fits_per_model
+        if (coming := names[len(self.references) : allowed]) and not self.job.problem:
+            parts.append(f"Still to come: {' and '.join(coming)}.")
+        if slow := names[allowed:]:
+            parts.append(f"Not fitted, as that would be slow: {' and '.join(slow)}.")
+        return " ".join(parts)
 
     @property
     def rare_class(self) -> str:
         """What is done about a rare class, and how much of it is found. Nothing if there is none."""
+        if self._basis is not self:
+            return self._basis.rare_class
         scene, rare = self.scene, self.scene.rare_class
         if rare is None:
             return ""
@@ -123,11 +138,7 @@ class Judgement:
 
     @property
     def _remedies(self) -> str:
-        scene, remedies = self.scene, []
-        if scene.threshold is not None:
-            remedies.append(f"the threshold is set at {findings.share_of_rows(scene.threshold)}")
-        elif scene.class_weight:
-            remedies.append("votes are balanced by class")
+        remedies = ["votes are balanced by class"] if self.scene.class_weight else []
         if self.curve.scoring == "balanced_error":
             remedies.append("the error counts each class equally")
         return f", so {' and '.join(remedies)}" if remedies else ""
@@ -136,8 +147,15 @@ class Judgement:
     def caveats(self) -> list[str]:
         """What holds for every figure that comes from the curve."""
         texts = [findings.after_cleaning(self.curve)] if self.uncleaned else []
+        if self.scene.threshold is not None:
+            threshold = findings.share_of_rows(self.scene.threshold)
+            texts.append(f"That is without your threshold of {threshold}, which everything below uses.")
+        if self.k != self._basis.best_k:
+            texts.append(f"Below, the chosen k = {self.k} is in use.")
         if self.curve.validation.is_sampled:
             texts.append(describe_sample(self.curve.validation))
+        if len(self.curve.validation.folds.pairs[0][0]) < FEWEST_TO_BOOST:
+            texts.append(f"Boosted trees learn nothing from fewer than {FEWEST_TO_BOOST} training rows.")
         if self.job.problem:
             texts.append(f"KNN is not compared with other models. {self.job.problem}")
         return texts
@@ -165,7 +183,6 @@ class Judgement:
             findings.columns_used(scene.columns),
             *findings.split_sizes(scene.plan, scene.split),
             *remarks,
-            *scoring.sampling_notes(scene),
             *findings.ties_and_outliers(curve, self.k),
         ]
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knnviz.analysis.explanation import Explanation, explain_query
+from knnviz.analysis.explanation import Explanation, describe_shares, explain_query
+from knnviz.analysis.validation.findings import share_of_rows
 from knnviz.analysis.validation.predictions import predict_rows
 from knnviz.data.dataset import Dataset
 from knnviz.data.export import side_by_side
@@ -19,7 +20,7 @@ from knnviz.engine.features import Features, encode_features
 from knnviz.engine.model import Model
 from knnviz.engine.preprocessing import row_values, typical_row
 from knnviz.errors import InputError
-from knnviz.text import counted, exact_text, quoted
+from knnviz.text import counted, exact_text, listed, percent, quoted
 from knnviz.workspace.scene import Scene
 
 
@@ -123,6 +124,34 @@ def usable_k(scene: Scene, model: Model) -> int:
 def explain(scene: Scene, model: Model, query: Features) -> Explanation:
     weights = scene.settings.model.weights
     return explain_query(model, query, weights, usable_k(scene, model), scene.data.table.index)
+
+
+def describe_vote(scene: Scene, model: Model, query: Features, why: Explanation) -> str:
+    """Under a threshold, it gives the share that is compared with it."""
+    if scene.threshold is None or scene.positive is None:
+        return describe_shares(why, is_weighted=scene.class_weight is not None)
+    plain = explain(scene, model.weighted(None), query).votes
+    assert plain is not None
+    share, threshold = percent(plain.iloc[scene.positive]), share_of_rows(scene.threshold)
+    return f"{quoted(scene.class_names[scene.positive])} has {share} of the vote, and needs over {threshold}."
+
+
+def describe_range(scene: Scene, query: Features) -> str:
+    """A warning where the row lies far outside the training rows, as KNN does not extrapolate."""
+    low, high = scene.stage(_ranges, scene.model, scene.features)
+    margin, numbers, schema = (high - low) / 2, query.numbers[0], query.schema
+    names = [
+        schema.names[schema.numeric[i]]
+        for i in np.flatnonzero((numbers < low - margin) | (numbers > high + margin))
+    ]
+    if not names:
+        return ""
+    return f"It lies far outside the training rows in {listed(names, 3)}, so its neighbours are not like it."
+
+
+def _ranges(model: Model, features: Features) -> np.ndarray:
+    numbers = features.numbers[model.rows]
+    return np.array([np.fmin.reduce(numbers), np.fmax.reduce(numbers)])
 
 
 def describe_training(scene: Scene, model: Model) -> str:

@@ -72,7 +72,7 @@ def test_the_best_settings_are_adopted_with_a_click(visit):
 
 def test_new_rows_are_predicted_and_everything_downloads(visit):
     page, model = visit("predict?data=iris&columns=all"), kv.KNNClassifier().fit(IRIS.X, IRIS.y)
-    expect(page.get_by_text("Predicted species at k = 5: versicolor")).to_be_visible()
+    expect(page.get_by_text("Predicts species = versicolor, at k = 5")).to_be_visible()
     for label, text in (("Copy a row", "row 3"), ("petal width", "wide")):
         page.get_by_role("textbox", name=label).fill(text)
         page.keyboard.press("Enter")
@@ -147,7 +147,7 @@ def test_the_threshold_moves_the_matrix_at_once_and_then_holds_everywhere(visit,
     expect(cells).to_have_text(counts)
     expect(page.get_by_role("radio", name="Threshold")).to_have_count(0)
     slider.dispatch_event("change")
-    expect(page.locator(".st-key-verdict")).to_contain_text("the threshold is set at 30%")
+    expect(page.locator(".st-key-verdict")).to_contain_text("without your threshold of 30%")
     expect(cells).to_have_text(counts)
     (tmp_path / "report.html").write_bytes(export(page, "Report"))
     report = visit("/report.html", at=tmp_path.as_uri(), offline=True)

@@ -101,7 +101,7 @@ def test_a_reload_keeps_everything_and_a_copied_address_gives_nothing(visit):
     typed.fill("187,5")
     typed.press("Enter")
     expect(typed).to_have_value("187.5")
-    expect(page.locator(".kv-lead")).to_contain_text(": dear")
+    expect(page.locator(".kv-lead")).to_contain_text("= dear")
     page.get_by_role("radio", name="A file of rows").click()
     expect(page.get_by_text("A file of rows to predict")).to_be_visible()
     upload(page, "new.csv", houses(12).to_csv(index=False).encode(), box=1)

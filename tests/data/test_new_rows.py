@@ -171,3 +171,9 @@ def test_mahalanobis_refuses_rows_that_would_all_be_equally_far_apart():
     with pytest.raises(kv.InputError, match="21 training rows and 20 columns"):
         kv.neighbors(X[:21], metric="mahalanobis")
     assert np.ptp(kv.neighbors(X, metric="mahalanobis").distances) > 0.1
+
+
+def test_one_decimal_comma_does_not_multiply_the_other_cells():
+    first = kv.load(b"size,class\n1.5,a\n12.25,b\n7.125,a\n")
+    new = kv.load(b'size,class\n"2,5",a\n10.504,a\n7.773,b\n13.256,a\n1.231,b\n', like=first)
+    assert new.table["size"].tolist() == [2.5, 10.504, 7.773, 13.256, 1.231]

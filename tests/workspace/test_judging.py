@@ -59,9 +59,21 @@ def test_the_headline_follows_the_other_models(factors, start):
 
 
 def test_noise_a_leak_and_a_score_that_class_weights_give_up_are_each_named():
-    assert finished(scene_of(noise(300), folds=3)).headline.startswith("Do not use KNN")
+    assert finished(scene_of(noise(300), folds=3)).headline.startswith("Do not")
     assert Judgement(scene_of(houses())).headline.startswith('Check "tax" before you rely on KNN')
     assert Judgement(scene_of(buyers(), scoring="error", k=9)).headline.startswith("With these class weights")
+
+
+def test_a_threshold_leaves_the_verdict_alone_and_a_few_rows_get_none():
+    plain = finished(scene_of(buyers(), folds=3))
+    moved = Judgement(plain.scene.with_settings(threshold=0.6))
+    assert (moved.headline, moved.scores, moved.rare_class) == (
+        plain.headline,
+        plain.scores,
+        plain.rare_class,
+    )
+    assert "without your threshold of 60%" in moved.caveats[0]
+    assert "10 held-out rows cannot show" in Judgement(scene_of(Generated("blobs", 10))).headline
 
 
 def test_the_other_models_come_after_the_curve_and_are_fitted_once():

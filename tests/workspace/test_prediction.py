@@ -68,3 +68,11 @@ def test_a_copied_row_does_not_vote_on_its_copy():
     assert prediction.describe_training(scene, row.model) == (
         "The model is trained on 479 rows of table.csv. Left out: 120 in the test set, the row that was copied."
     )
+
+
+def test_the_share_shown_is_the_one_that_meets_the_threshold_and_a_far_row_is_named():
+    scene = scene_of(buyers(), threshold=0.24, k=6, typed_row=(("age", 90.0),))
+    row, plain = TypedRow(scene), explained(scene.with_settings(threshold=None, class_weight="none")).votes[1]
+    text = prediction.describe_vote(scene, row.model, row.query, explained(scene))
+    assert text == f'"1" has {plain:.0%} of the vote, and needs over 24%.'
+    assert 'in "age", so' in prediction.describe_range(scene, row.query)

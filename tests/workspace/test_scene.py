@@ -48,7 +48,7 @@ def test_on_noise_the_test_score_stays_at_chance_whatever_was_tuned():
         )
         tuned.append(curve.error.min())
         tested.append(scoring.test_curve(best, curve).error[curve.best_k - 1])
-        praised += not Judgement(scenes[0]).headline.startswith("Do not use KNN")
+        praised += not Judgement(scenes[0]).headline.startswith("Do not")
     assert np.mean(tested) == pytest.approx(0.5, abs=0.03)
     assert np.mean(tuned) < 0.44
     assert praised <= 3

@@ -10,7 +10,8 @@ from knnviz.analysis.validation.splits import Plan, Split
 from knnviz.analysis.validation.thresholds import Detection, Ranking
 from knnviz.text import counted, percent, quoted
 
-_TOP_SHARE = 0.05
+# The first of these that the positive class could nearly half fill.
+_TOP_SHARES = (0.05, 0.01, 0.005, 0.001)
 _FEWEST_TOP_ROWS = 10
 
 
@@ -72,17 +73,18 @@ def detection(result: Detection, label: object, is_estimate: bool) -> str:
 
 def top_rows(ranking: Ranking, label: object) -> str:
     """What it gains to take the likeliest rows first. Nothing where they are too few to tell."""
-    if _TOP_SHARE * ranking.counts.sum() < _FEWEST_TOP_ROWS:
+    top = next((share for share in _TOP_SHARES if 0.4 * share <= ranking.prevalence), _TOP_SHARES[-1])
+    if top * ranking.counts.sum() < _FEWEST_TOP_ROWS:
         return ""
-    precision = float(ranking.precision_of_top(np.array(_TOP_SHARE)))
+    precision = float(ranking.precision_of_top(np.array(top)))
     return (
-        f"Among the top {_TOP_SHARE:.0%} of rows by vote, {share_of_rows(precision)} are {quoted(label)}, "
+        f"Among the top {100 * top:g}% of rows by vote, {share_of_rows(precision)} are {quoted(label)}, "
         f"against {share_of_rows(ranking.prevalence)} overall."
     )
 
 
 def share_of_rows(share: float) -> str:
-    return format_error(share, "error") if 0 < share < 0.01 else percent(share)
+    return f"{100 * share:.2g}%" if 0 < share < 0.01 else percent(share)
 
 
 def split_sizes(plan: Plan, made: Split) -> list[str]:
@@ -101,7 +103,7 @@ def columns_used(names: Sequence[str]) -> str:
 
 def after_cleaning(cleaned: ErrorCurve) -> str:
     return (
-        "That also scores the rows that you excluded, and the labels that you replaced, as new data will hold such "
+        "That scores any excluded or relabelled row as it came, since new data will hold such "
         f"rows too. On the changed table alone, which tends to flatter, the {score_name(cleaned.scoring)} is "
         f"{reading(cleaned, cleaned.best_k)}."
     )

@@ -29,6 +29,7 @@ class Predictions:
     distance_tie: np.ndarray
     tied_vote: np.ndarray
     labels: np.ndarray | None
+    has_class_weights: bool
     actual: np.ndarray | None = None
     stands_for: np.ndarray | None = None  # in a sample, how many rows of the table each row stands for
 
@@ -63,6 +64,10 @@ class Predictions:
         """The predictions, each followed by the names of its neighbours."""
         every_class = self.shares.shape[0] * self.shares.shape[1] <= _MOST_SHARES
         table = self.to_frame(every_class).drop(columns="actual", errors="ignore")
+        if self.has_class_weights:
+            table = table.rename(
+                columns=lambda name: f"weighted {name}" if name.startswith("share of") else name
+            )
         near = {f"neighbour {i + 1}": names.array.take(rows) for i, rows in enumerate(self.neighbors.T)}
         return table.join(pd.DataFrame(near, index=table.index))
 
@@ -109,4 +114,14 @@ def _collect(batches: Iterable[Batch], weights: str, k: int, known: Target | Non
     order = np.argsort(columns[0], kind="stable")
     rows, predicted, near, tie, level = (column[order] for column in columns)
     actual = known.truth[rows] if known else None
-    return Predictions(rows, predicted, vstack(shares)[order], near, tie, level, batch.target.labels, actual)
+    return Predictions(
+        rows,
+        predicted,
+        vstack(shares)[order],
+        near,
+        tie,
+        level,
+        batch.target.labels,
+        batch.target.class_weight is not None,
+        actual,
+    )

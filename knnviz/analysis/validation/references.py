@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
 
 REFERENCE_NAMES = {"linear": "a linear model", "boosted": "boosted trees"}
+# Each leaf needs 20 rows.
+FEWEST_TO_BOOST = 40
 # Boosting sums its gradients in 32 bits.
 _LARGEST_VALUE = 1e30
 

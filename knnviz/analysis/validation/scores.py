@@ -140,27 +140,29 @@ def score_name(scoring: str) -> str:
 
 
 def format_error(error: float, scoring: str) -> str:
-    return _written([error], scoring)[0]
+    return format_alike([error], scoring)[0]
 
 
 def format_estimate(error: float, std_error: float, scoring: str) -> str:
     """Both to the same decimal place."""
-    return " ± ".join(_written([error, std_error], scoring))
+    return " ± ".join(format_alike([error, std_error], scoring))
 
 
-def _written(values: list[float], scoring: str) -> list[str]:
+def format_alike(values: list[float], scoring: str) -> list[str]:
     """With the decimal places that suit the first, or more where a value would otherwise read as none or all."""
     is_percent = scoring.endswith("error")
     values = [100 * value if is_percent else value for value in values]
     if values[0] and not 1e-6 < values[0] < 1e15:
         return [rounded(value) + "%" * is_percent for value in values]
     if is_percent:
-        places = max(1, _first_digit(100 - values[0]))
+        places = max(1, _first_digit(values[0]) + 1, _first_digit(100 - values[0]))
     else:
         places = 4 if scoring == "brier" else _first_digit(values[0]) + 3
     # A spread of a millionth of the error is only rounding.
     places = max(0, places, *(_first_digit(value) for value in values if value > 1e-6 * values[0]))
-    return [f"{value:,.{places}f}{'%' * is_percent}" for value in values]
+    return [
+        (f"{value:,.{places}f}" if value < 1e15 else rounded(value)) + "%" * is_percent for value in values
+    ]
 
 
 def _first_digit(value: float) -> int:

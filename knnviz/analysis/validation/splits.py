@@ -174,7 +174,9 @@ def _splitter(plan: Plan, target: Target, groups: np.ndarray | None) -> Any:
 
 def _groups(column: pd.Series | None) -> np.ndarray:
     if column is None:
-        raise InputError("Folds by group need a column of groups. Choose one on the Choose k page.")
+        raise InputError(
+            "Folds by group need a column of groups. Choose one under Group column, on Choose k."
+        )
     return pd.factorize(column, sort=True)[0]
 
 

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from knnviz.analysis.leaks import Leak
 from knnviz.analysis.validation.curve import ErrorCurve
-from knnviz.analysis.validation.findings import reading
 from knnviz.analysis.validation.references import REFERENCE_NAMES
-from knnviz.analysis.validation.scores import CLEAR_MARGIN, SCORE_NAMES, Estimate, format_error, score_name
-from knnviz.text import listed, percent
+from knnviz.analysis.validation.scores import CLEAR_MARGIN, SCORE_NAMES, Estimate, format_alike, score_name
+from knnviz.text import counted, listed, percent
 
 # A gain can be clear, on many rows, and still too small to act on. These are shares of the larger error.
 _SMALL_GAIN_ON_BASELINE, _SMALL_GAIN_ON_KNN = 0.05, 0.1
 # Against a gap this large, a want of evidence is no recommendation.
 _LARGE_GAP = 0.25
+_PROMISING_GAIN = 0.15
+_FEWEST_ROWS = 20
 
 
 def headline(
@@ -23,8 +24,13 @@ def headline(
         gives = "it gives" if len(leaks) == 1 else "each gives"
         columns = listed([leak.column for leak in leaks], 2)
         return f"Check {columns} before you rely on KNN: {gives} the target away."
-    knn = curve.estimate(k)
+    knn, rows = curve.estimate(k), curve.validation.scored_count
+    if rows < _FEWEST_ROWS:
+        return f"KNN does best here with k = {k}, but {counted(rows, 'held-out row')} cannot show whether to use it."
     if not _beats(knn, curve.baseline):
+        is_lowest = all(knn.error <= other.error for other in references.values())
+        if is_lowest and knn.error < (1 - _PROMISING_GAIN) * curve.baseline:
+            return f"Do not rely on KNN without more rows: its gain on guessing, at k = {k}, may be chance."
         return _against_knn(curve, references)
     better = {name: other for name, other in references.items() if other.is_clearly_below(knn)}
     if better:
@@ -65,12 +71,18 @@ def _against_knn(curve: ErrorCurve, references: Mapping[str, Estimate]) -> str:
 
 def scores(curve: ErrorCurve, k: int, references: Mapping[str, Estimate], rows: str = "") -> str:
     """The numbers behind the headline."""
-    others = [
-        f"{REFERENCE_NAMES[name]} {format_error(other.error, curve.scoring)}"
-        for name, other in references.items()
+    values = [
+        curve.error[k - 1],
+        curve.std_error[k - 1],
+        curve.baseline,
+        *(each.error for each in references.values()),
     ]
-    baseline = f"guessing {_guess(curve)} (the baseline) {format_error(curve.baseline, curve.scoring)}"
-    parts = [f"KNN {reading(curve, k)} at k = {k}", *others, baseline]
+    error, spread, baseline, *others = format_alike(values, curve.scoring)
+    parts = [
+        f"KNN {error} ± {spread} at k = {k}",
+        *(f"{REFERENCE_NAMES[name]} {other}" for name, other in zip(references, others, strict=True)),
+        f"guessing {_guess(curve)} (the baseline) {baseline}",
+    ]
     return f"{SCORE_NAMES[curve.scoring]}{rows}: {'; '.join(parts)}."
 
 

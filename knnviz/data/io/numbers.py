@@ -19,6 +19,9 @@ PLACEHOLDERS = frozenset(
     ("none", "na", "n/a", "n.a.", "nil", "missing", "-", "--", "\u2013", "\u2014", ".", "..")
 )
 
+# One cell with the other decimal mark does not outweigh this many that it would multiply by a thousand.
+_ODD_CELL_ODDS = 3
+
 # Anything beyond ASCII counts as a letter, because the Unicode letter class is slow to compile.
 _LETTER = r"[^\x00-@\[-`{-\x7f]"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
@@ -47,6 +50,8 @@ def find_decimal(
     among_numbers = (2 * np.bincount(owner, unread) <= np.bincount(owner))[owner] & ~unread
     points = (among_numbers & (np.isnan(comma) | _among(parts.field("before"), ["$", "£"]))).sum()
     commas = (among_numbers & np.isnan(point)).sum()
+    if separator == "," and commas < (among_numbers & (point < comma)).sum():
+        commas = 0  # A few odd cells do not turn the points of all the others into thousands separators.
     if assumed and not points and not commas:
         return assumed
     # A semicolon hints at a decimal comma, and a comma between cells all but rules one out.
@@ -93,7 +98,7 @@ def _dressed_numbers(cells: pa.Array, decimal: str) -> tuple[np.ndarray, str]:
     parts = _split(cells)
     ours, theirs = (_read(parts.field("digits"), mark) for mark in (decimal, ".,".replace(decimal, "")))
     # A column that was pasted in from elsewhere can have the other mark, and shows it.
-    if np.isnan(theirs).sum() < np.isnan(ours).sum():
+    if _ODD_CELL_ODDS * (np.isnan(ours).sum() - np.isnan(theirs).sum()) > (ours < theirs).sum():
         ours, theirs = theirs, ours
     numbers = np.where(np.isnan(ours), theirs, ours)
     signs = pc.binary_join_element_wise(parts.field("sign"), parts.field("inner"), parts.field("close"), "")

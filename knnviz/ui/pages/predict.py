@@ -6,14 +6,14 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knnviz.analysis.explanation import describe_prediction, describe_shares
+from knnviz.analysis.explanation import describe_prediction
 from knnviz.analysis.finding import find_rows
 from knnviz.data.sources import TableFile
 from knnviz.engine.features import Features
 from knnviz.engine.model import Model
 from knnviz.errors import InputError
 from knnviz.map.table import NeighborTable
-from knnviz.text import counted, percent
+from knnviz.text import cell_text, counted, percent
 from knnviz.ui import state
 from knnviz.ui.guard import guarded
 from knnviz.ui.widgets import controls, dataframe, leaks, reading, target, uploads, words
@@ -48,7 +48,9 @@ def _about(scene: Scene, model: Model) -> None:
 def _prediction(scene: Scene, model: Model, query: Features, name: str) -> None:
     why = prediction.explain(scene, model, query)
     words.lead(describe_prediction(why, str(scene.data.target)))
-    words.paragraphs([describe_shares(why, is_weighted=scene.class_weight is not None)])
+    words.paragraphs([prediction.describe_vote(scene, model, query, why)])
+    if outside := prediction.describe_range(scene, query):
+        words.warning(outside)
     _about(scene, model)
     near = why.neighbors.head(_MOST_LISTED)
     neighbor_table(
@@ -71,6 +73,8 @@ def _one_row(scene: Scene, answer: DeltaGenerator) -> None:
     can_type = len(row.cells) <= _MOST_TYPED and not scene.edited.vectors
     if can_type:
         start = "typical values" if row.copied is None else f"a copy of {_copied_name(row)}"
+        if row.copied is not None and scene.data.y is not None:
+            start += f", whose {scene.data.target} is {cell_text(scene.data.y.iloc[row.copied]) or 'missing'}"
         words.small(f"The row starts at {start}. Change any value; an empty one is missing.")
         with dataframe.filling_window("typed"), st.container(key="typed_row", horizontal=True, gap="xsmall"):
             for position, name in enumerate(row.cells):

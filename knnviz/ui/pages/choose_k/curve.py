@@ -52,7 +52,9 @@ def _figure(judgement: Judgement) -> None:
         if len(curve.k) <= _MOST_LISTED:
             words.small(
                 f"Errors for k = 1 to {len(curve.k)}: "
-                + ", ".join(f"{error:.3g}" if error < 100 else rounded(error) for error in curve.error)
+                + ("; " if curve.error.max() >= 1000 else ", ").join(
+                    f"{error:.3g}" if error < 100 else rounded(error) for error in curve.error
+                )
             )
 
 
@@ -66,6 +68,7 @@ def _actions(scene: Scene, curve: ErrorCurve) -> None:
             st.button(f"Extend to k = {further}", on_click=state.update, kwargs={"max_k": further}, help=help)
     sampled = curve.validation.sample or scoring.training_sample(scene) or scoring.test_sample(scene)
     if sampled or scene.settings.validation.every_row:
+        words.small(" ".join(scoring.sampling_notes(scene)))
         controls.switch(
             "Score every row", "every_row", "Large tables are scored on a sample unless you ask for all."
         )

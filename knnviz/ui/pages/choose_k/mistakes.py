@@ -82,6 +82,10 @@ def _listing(scene: Scene, curve: ErrorCurve, predictions: Predictions, k: int, 
         listed, title = _in_cell(scene, predictions, rows)
     words.lead(f"{title}, at k = {k}")
     hints = [describe_sample(validation, "test rows")] if is_test and validation.is_sampled else []
+    if validation.is_sampled and predictions.labels is not None:
+        hints.append(
+            "The sample favours rare classes, so this count is no error rate. The matrix is weighted back."
+        )
     if is_test and scene.positive is not None:
         hints.append("The threshold is set under Held-out rows, so that the test stays fair.")
     if scene.before_cleaning:
@@ -124,6 +128,7 @@ def _rows(scene: Scene, predictions: Predictions, listed: np.ndarray, k: int, is
         table,
         data,
         total=len(listed),
+        column_config={name: {"width": 110} for name in ("actual", "predicted")},
         on_select="rerun",
         selection_mode="single-cell",
         row_height=28,
