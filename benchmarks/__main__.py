@@ -19,6 +19,8 @@ USUAL = [
     "lessons",
     "inspection",
     "layout",
+    "skill",
+    "features",
     "everything",
 ]
 TRIALS = ["classroom", "bad_input", "limits"]

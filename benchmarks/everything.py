@@ -21,6 +21,7 @@ STOPS = [
     ("tab", "Rows"),
     ("link", "Choose k"),
     ("tab", "Mistakes"),
+    ("tab", "Features"),
     ("tab", "Compare settings"),
     ("link", "Predict"),
     ("link", "Inspect"),

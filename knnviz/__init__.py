@@ -15,6 +15,8 @@ _HOMES = {
     "KNNRegressor": "engine.estimators",
     "error_curve": "analysis.validation.curve",
     "compare_models": "analysis.validation.references",
+    "feature_importance": "analysis.features.importance",
+    "select_features": "analysis.features.selection",
     "explain": "analysis.explanation",
     "inspect": "analysis.inspection",
     "layout": "analysis.layout",

@@ -1,6 +1,8 @@
 # Editors and type checkers cannot follow the lazy imports of __init__.py, so they read this instead.
 
 from knnviz.analysis.explanation import explain as explain
+from knnviz.analysis.features.importance import feature_importance as feature_importance
+from knnviz.analysis.features.selection import select_features as select_features
 from knnviz.analysis.inspection import inspect as inspect
 from knnviz.analysis.layout import layout as layout
 from knnviz.analysis.validation.curve import error_curve as error_curve

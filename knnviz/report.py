@@ -90,10 +90,19 @@ def _verdict(scene: Scene) -> Iterator[str]:
         return
     judgement = Judgement(scene)
     judgement.job.finish()
+    if judgement.learning is not None:
+        judgement.learning.finish()
     curve, k = judgement.curve, judgement.k
     yield _tag("strong", judgement.headline)
     leaks = describe_leaks(scene.leaks) if scene.leaks else ""
-    for text in (judgement.scores, judgement.rare_class, leaks, *judgement.caveats, judgement.test_score):
+    for text in (
+        judgement.scores,
+        judgement.learned_offer,
+        judgement.rare_class,
+        leaks,
+        *judgement.caveats,
+        judgement.test_score,
+    ):
         yield _tag("p", text)
     yield _tag("h2", "Error against k")
     training = scoring.training_curve(scene, curve).error

@@ -162,15 +162,20 @@ def gather_evidence(
         by_class = class_weights(target, None if own is None else model.classes_of(own))[0]
         weighted = _normalised(weighted * by_class[target.classes[found.rows[0]]])
     ks = np.array([k]) if k else np.arange(1, len(even) + 1)
-    point = model.preprocessor.transform(query)[0]
-    shares = difference_shares(model.preprocessor, model.index.points[found.rows[0]] - point)
+    preprocessor = model.preprocessor
+    point = preprocessor.transform(query)[0]
+    shares = difference_shares(
+        preprocessor, preprocessor.differences(model.index.points[found.rows[0]], point)
+    )
     if found.edge_size[0] and found.distances[0, -1] > 0:
         # The list cuts through a tie. Its listed rows stand for the whole of it, whose rows may differ otherwise.
         end = int(tie_span(found)[0])
         start = end - int(found.edge_size[0])
         tied_rows = model.search(query, end, own).rows[0, start:]
         points, counts = np.unique(model.index.groups[tied_rows], return_counts=True)
-        total = counts @ difference_shares(model.preprocessor, model.index.distinct[points] - point)
+        total = counts @ difference_shares(
+            preprocessor, preprocessor.differences(model.index.distinct[points], point)
+        )
         shares[start:] = total / len(shares[start:])
     shares[found.distances[0] == 0] = 0
     return Evidence(even * ks[:, None], weighted, _normalised(weighted @ shares))

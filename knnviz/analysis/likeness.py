@@ -28,7 +28,7 @@ class Likeness:
 def measure_likeness(preprocessor: Preprocessor, point: np.ndarray, neighbors: np.ndarray) -> Likeness:
     """`neighbors` are points, nearest first. They are compared with an even sample of the training rows."""
     others = preprocessor.points[:: -(-len(preprocessor.points) // _SAMPLE)]
-    sizes = np.abs(np.vstack([neighbors, others]) - point)
+    sizes = np.abs(preprocessor.differences(np.vstack([neighbors, others]), point))
     sizes = (sizes / (sizes.max() or 1)) ** min(preprocessor.distance.power, 2)
     starts = np.flatnonzero(np.diff(preprocessor.sources, prepend=-1))
     terms = np.zeros((len(sizes), len(preprocessor.schema.names)))

@@ -23,3 +23,11 @@ def listening(listener: Callable[[float], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def part(number: int, count: int) -> Iterator[None]:
+    """Inside this, work reports how far it is with one of several equal parts."""
+    outer = _listener.get()
+    with listening(lambda fraction: outer((number + fraction) / count) if outer else None):
+        yield

@@ -28,7 +28,7 @@ def unit_ball(projection: Projection, positions: np.ndarray) -> np.ndarray | Non
     """Offsets, in the plane's units, that lie at distance 1. None where they form no closed shape."""
     preprocessor = projection.preprocessor
     width = len(projection.columns)
-    if preprocessor.distance.metric == "cosine":
+    if preprocessor.distance.metric in ("cosine", "learned"):
         return None
     spans = np.where(np.ptp(positions, axis=0) > 0, np.ptp(positions, axis=0), 1)
     corners = preprocessor.transform(

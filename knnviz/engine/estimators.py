@@ -186,13 +186,15 @@ class KNNClassifier(ClassifierMixin, KNN):
     n_neighbors : int, default=5
         k, the number of votes.
     metric : str, default="euclidean"
-        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis", "gower", or "learned", which
+        fits a weight for each column, and one more axis, to the target.
     p : float, default=2
         The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
     weights : {"uniform", "distance"}, default="uniform"
         "distance" divides each vote by its distance. Where some voters are at distance 0, only they count.
     scaling : {None, "standard", "minmax"}, default=None
-        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
+        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range,
+        and "learned" standardises.
     drop_outliers : bool, default=False
         Whether to leave out the training rows that `inspect` would call outliers under this metric and scaling.
     class_weight : {None, "balanced"} or dict, default=None
@@ -303,13 +305,15 @@ class KNNRegressor(RegressorMixin, KNN):
     n_neighbors : int, default=5
         k, the number of votes.
     metric : str, default="euclidean"
-        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis" or "gower".
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis", "gower", or "learned", which
+        fits a weight for each column, and one more axis, to the target.
     p : float, default=2
         The power of the "minkowski" metric: finite, and 1 or more. No other metric takes one.
     weights : {"uniform", "distance"}, default="uniform"
         "distance" divides each vote by its distance. Where some voters are at distance 0, only they count.
     scaling : {None, "standard", "minmax"}, default=None
-        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range.
+        How numeric columns are scaled, as learned from the training rows. "gower" always scales by range,
+        and "learned" standardises.
     drop_outliers : bool, default=False
         Whether to leave out the training rows that `inspect` would call outliers under this metric and scaling.
 

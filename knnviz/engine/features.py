@@ -1,5 +1,6 @@
 """Any X, coded once as numbers and category codes, so that folds need no pandas."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -53,6 +54,16 @@ class Features:
         # On narrow rows, `take` is several times as fast as indexing.
         return Features(
             self.schema, *(a[rows] if isinstance(rows, slice) else a.take(rows, 0) for a in parts)
+        )
+
+    def select(self, positions: Iterable[int]) -> "Features":
+        """Only the columns at these positions, in the table's order."""
+        schema, chosen = self.schema, sorted(positions)
+        levels = {new: schema.levels[old] for new, old in enumerate(chosen) if old in schema.levels}
+        numbers = self.numbers.compress(np.isin(schema.numeric, chosen), axis=1)
+        codes = self.codes.compress(np.isin(list(schema.levels), chosen), axis=1)
+        return Features(
+            Schema(tuple(schema.names[i] for i in chosen), schema.named, levels), numbers, codes, self.rows
         )
 
 

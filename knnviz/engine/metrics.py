@@ -48,8 +48,12 @@ POWERS = {
     "cosine": 2.0,
     "mahalanobis": 2.0,
     "gower": 1.0,
+    "learned": 2.0,
 }
-METRICS = tuple(POWERS)
+# Those that need no target.
+METRICS = tuple(metric for metric in POWERS if metric != "learned")
+# These metrics scale the columns in their own way.
+FIXED_SCALINGS = {"gower": "minmax", "learned": "standard"}
 _EPSILON = float(np.finfo(float).eps)
 
 
@@ -62,7 +66,7 @@ class Distance:
     scaling: str | None = None
 
     def __post_init__(self) -> None:
-        require_choice("metric", self.metric, METRICS)
+        require_choice("metric", self.metric, tuple(POWERS))
         require_choice("scaling", self.scaling, SCALINGS)
         if not isinstance(self.p, Real) or not 1 <= self.p < np.inf:
             raise InputError(f"p is {self.p!r}. Give a finite number, 1 or more; for infinity use chebyshev.")

@@ -70,7 +70,7 @@ def fit(
     """Fit on `rows`, by default all that have a target. The label of row `unlabelled` has no say in which stay."""
     if rows is None:
         rows = target.known if target else np.arange(len(features))
-    preprocessor = Preprocessor(features.take(rows), distance)
+    preprocessor = Preprocessor(features.take(rows), distance, target and target.take(rows))
     points = preprocessor.points
     is_far = is_outlier = np.zeros(len(rows), bool)
     if drop_outliers:

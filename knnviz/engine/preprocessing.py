@@ -8,8 +8,10 @@ import pandas as pd
 
 from knnviz.data.categories import describe_unseen
 from knnviz.engine.features import LARGEST_VALUE, Features, encode_features, in_schema_order
-from knnviz.engine.metrics import Distance, fit_metric
+from knnviz.engine.learned import LearnedMetric
+from knnviz.engine.metrics import FIXED_SCALINGS, Distance, fit_metric
 from knnviz.engine.scaling import fit_scaler
+from knnviz.engine.target import Target
 from knnviz.errors import InputError
 
 # Far past this, one 0/1 column per category would exhaust memory.
@@ -19,10 +21,11 @@ _MOST_CATEGORY_CELLS = 500_000_000
 class Preprocessor:
     """Turns coded rows into points: fills missing values, scales, one-hot encodes, then applies the metric."""
 
-    def __init__(self, training: Features, distance: Distance) -> None:
+    def __init__(self, training: Features, distance: Distance, target: Target | None = None) -> None:
+        """Only the learned metric takes the training rows' `target`."""
         self.schema, self.distance = training.schema, distance
         self._gower = distance.metric == "gower"
-        self.scaler = fit_scaler(training.numbers, "minmax" if self._gower else distance.scaling)
+        self.scaler = fit_scaler(training.numbers, FIXED_SCALINGS.get(distance.metric, distance.scaling))
         # For each prepared column, the position of the original column it stands for.
         sources = self.schema.numeric
         # For each text column, the prepared column of each code; -1 matches none.
@@ -38,6 +41,13 @@ class Preprocessor:
         self.sources = np.array(sources)
         prepared = self.prepare(training)
         self.norm, self._reshape = fit_metric(distance, prepared, len(self.schema.names))
+        self.learned: LearnedMetric | None = None
+        if distance.metric == "learned":
+            if target is None:
+                raise InputError(
+                    "The learned metric needs a model with a target to learn from. Choose another metric."
+                )
+            self._reshape = self.learned = LearnedMetric(training, prepared, self.sources, target)
         self.points = self.embed(prepared, training.rows)
 
     def encode(self, X: Any, user: str = "the search") -> Features:
@@ -75,6 +85,10 @@ class Preprocessor:
             row = rows[(np.abs(points) <= LARGEST_VALUE).all(axis=1).argmin()]
             raise InputError(f"Row {row} lies too far from the training rows to measure. Check its values.")
         return points
+
+    def differences(self, points: np.ndarray, point: np.ndarray) -> np.ndarray:
+        """For each of the points, sizes by prepared column whose norm is its distance from the one."""
+        return self.learned.differences(points, point) if self.learned else points - point
 
     def _require_room(self, rows: int) -> None:
         if rows * (len(self.sources) - len(self.schema.numeric)) > _MOST_CATEGORY_CELLS:

@@ -213,7 +213,8 @@ class MapModel:
         """Only where a length on screen stands for a distance."""
         if self.looks.view != "axes":
             return True
-        return self.projection.shows_all_features and len(self.projection.columns) == 2
+        is_learned = self.model.preprocessor.learned is not None
+        return self.projection.shows_all_features and len(self.projection.columns) == 2 and not is_learned
 
     @cached_property
     def units(self) -> np.ndarray:

@@ -163,6 +163,8 @@ def _notes(map_model: MapModel) -> list[str]:
     notes, looks = list(_about_the_view(map_model)), map_model.looks
     if looks.mistakes:
         notes.append("Each row is predicted from the other training rows.")
+        if map_model.model.preprocessor.learned:
+            notes.append("The metric was learned from them all, so this flatters it; the curve does not.")
     if looks.linear and map_model.plots_target:
         notes.append("The dashed line is the least-squares fit.")
     if looks.same is not None:

@@ -88,7 +88,7 @@ class NeighborTable:
         likeness.gains[:, np.array(self.features.schema.numeric, int)[np.isnan(query.numbers[0])]] = 0
         if self.same in self._places:
             likeness.gains[:, self._places[self.same]] = 0
-        return difference_shares(self.preprocessor, points - point), likeness
+        return difference_shares(self.preprocessor, self.preprocessor.differences(points, point)), likeness
 
     def listing(
         self,

@@ -8,6 +8,7 @@ import streamlit as st
 
 from knnviz.data.generators import GENERATORS
 from knnviz.data.sources import Generated
+from knnviz.engine.metrics import FIXED_SCALINGS
 from knnviz.errors import InputError
 from knnviz.ui import export_menu, state
 from knnviz.ui.widgets import changes, controls, target, uploads, words
@@ -78,7 +79,7 @@ def _model(scene: Scene) -> None:
     help = (
         "How distance is measured. Euclidean is the straight line, Manhattan the sum of differences and Chebyshev "
         "the largest one. Cosine compares directions, Mahalanobis allows for correlation, and Gower suits a mix "
-        "of numbers and categories."
+        "of numbers and categories. Learned fits the distance to the target, so that columns which matter count more."
     )
     controls.select("Metric", "metric", help)
     if model.metric == "minkowski":
@@ -89,10 +90,10 @@ def _model(scene: Scene) -> None:
     if scene.data.task == "classification":
         with suppress(InputError):  # The page says what is wrong with the target.
             _class_weights(scene)
-    help = (
-        "Puts numeric columns on one scale, so that large units do not dominate. Gower always uses min-max."
+    help = "Puts numeric columns on one scale, so that large units do not dominate. Gower and Learned fix it."
+    controls.segments(
+        "Scaling", "scaling", help, value=model.scaling_used, disabled=model.metric in FIXED_SCALINGS
     )
-    controls.segments("Scaling", "scaling", help, value=model.scaling_used, disabled=model.metric == "gower")
     help = (
         "Rows in far emptier places than their neighbours do not vote. They are still predicted and scored."
     )

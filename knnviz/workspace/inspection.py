@@ -37,7 +37,10 @@ class Inspection:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.in_use.with_settings(columns="all", drop_outliers=False)
+        scene = self.in_use.with_settings(columns="all", drop_outliers=False)
+        # A distance that was fitted to the labels cannot judge them.
+        is_learned = scene.settings.model.metric == "learned"
+        return scene.with_settings(metric="euclidean", scaling="standard") if is_learned else scene
 
     @property
     def row_count(self) -> int:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from knnviz.analysis.validation import findings, verdict
-from knnviz.analysis.validation.curve import ErrorCurve, describe_sample
+from knnviz.analysis.validation.curve import ErrorCurve, describe_sample, score
 from knnviz.analysis.validation.references import (
     FEWEST_TO_BOOST,
     REFERENCE_NAMES,
@@ -14,6 +14,7 @@ from knnviz.analysis.validation.references import (
     fit_count,
     fit_references,
     fit_seconds,
+    preparation_of,
     score_references,
 )
 from knnviz.analysis.validation.scores import Estimate
@@ -24,7 +25,11 @@ from knnviz.text import quoted
 from knnviz.workspace import scoring
 from knnviz.workspace.background import UNASKED_SECONDS, Job
 from knnviz.workspace.cache import size_of
+from knnviz.workspace.features import validation_seconds
 from knnviz.workspace.scene import Scene
+
+# It is one step, which nothing can interrupt.
+_LEARNING_SECONDS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +62,7 @@ class Judgement:
     @cached_property
     def _unsearched(self) -> Validation:
         """The same rows and preparation, without the settings that only KNN has, so that those refit nothing."""
-        model = self.scene.settings.model
-        preparation = (
-            Distance("gower") if model.metric == "gower" else Distance(scaling=model.distance.scaling)
-        )
+        preparation = preparation_of(self.scene.settings.model.distance)
         search = scoring.Search("held-out rows", preparation, False, 1, self.curve.validation.sample)
         return scoring.validation(self.scene, search, self.scene.before_cleaning, "references")
 
@@ -94,7 +96,50 @@ class Judgement:
     def headline(self) -> str:
         if self._basis is not self:
             return self._basis.headline
+        if (selected := self._selected) and not self.scene.leaks:
+            return f"Judge these features by the error of selecting them: {selected}."
         return verdict.headline(self.judged, self.best_k, self.references, self.scene.leaks)
+
+    @property
+    def _selected(self) -> str | None:
+        """The fair error of the features in use, if they were selected on the rows that the curve scores."""
+        target, columns, error = self.scene.settings.pages.selected or (None, (), None)
+        return error if target == self.scene.data.target and set(columns) == set(self.scene.usable) else None
+
+    @cached_property
+    def learning(self) -> Job[Validation] | None:
+        """The searches under the learned metric, where trying it unasked is quick enough."""
+        scene, made = self.scene, self.judged.validation
+        if made.distance.metric == "learned" or made.folds.leave_one_out or len(scene.columns) < 2:
+            return None
+        search = scoring.Search(
+            "held-out rows", Distance("learned"), made.drop_outliers, made.max_k, made.sample
+        )
+        job = scene.stage(_learning_job, scoring.validation(scene, search, scene.before_cleaning, "learned"))
+        return job if job.allowed else None
+
+    @cached_property
+    def learned_curve(self) -> ErrorCurve | None:
+        """Only if it is ready, and better by more than noise."""
+        if self._basis is not self:
+            return self._basis.learned_curve
+        if self.learning is None or not self.learning.results or self.scene.leaks:
+            return None
+        scene = self.scene
+        weighted = scoring.weighted(scene, scene.stage(_only_result, self.learning), "learned")
+        curve = scene.stage(score, weighted, self.curve.weights, self.curve.scoring, slot="learned")
+        best = curve.estimate(curve.best_k)
+        wins = best.is_clearly_below(self.judged.estimate(self.best_k)) and verdict.beats(
+            best, curve.baseline
+        )
+        return curve if wins else None
+
+    @property
+    def learned_offer(self) -> str:
+        if (curve := self.learned_curve) is None:
+            return ""
+        error = findings.reading(curve, curve.best_k)
+        return f"KNN does clearly better with the learned metric: {error} at k = {curve.best_k}."
 
     @property
     def scores(self) -> str:
@@ -147,6 +192,8 @@ class Judgement:
     def caveats(self) -> list[str]:
         """What holds for every figure that comes from the curve."""
         texts = [findings.after_cleaning(self.curve)] if self.uncleaned else []
+        if self._selected:
+            texts.append("The other errors are optimistic, because these rows also chose the features.")
         if self.scene.threshold is not None:
             threshold = findings.share_of_rows(self.scene.threshold)
             texts.append(f"That is without your threshold of {threshold}, which everything below uses.")
@@ -196,6 +243,16 @@ def _reference_job(validation: Validation) -> Job[ReferenceFit]:
         fits if linear + boosted <= UNASKED_SECONDS else fit_count(validation) * (linear <= UNASKED_SECONDS)
     )
     return Job(fit_references(validation), fits, nbytes, linear + boosted, unasked)
+
+
+def _learning_job(validation: Validation) -> Job[Validation]:
+    nbytes = size_of(validation, set()) + 20 * validation.scored_count * validation.max_k
+    seconds = validation_seconds(validation)
+    return Job(map(scoring.searched, [validation]), 1, nbytes, seconds, int(seconds <= _LEARNING_SECONDS))
+
+
+def _only_result(job: Job[Validation]) -> Validation:
+    return job.results[0]
 
 
 def _references(

@@ -131,7 +131,7 @@ def _score(
     model, doing = scene.settings.model, f"Scoring the {rows}"
     search = Search(rows, model.distance, model.drop_outliers, max_k, sample)
     slot = f"{rows} as they came" if before else rows
-    searches = scene.stage(_stored, validation(scene, search, before), slot=slot, doing=doing)
+    searches = scene.stage(searched, validation(scene, search, before), slot=slot, doing=doing)
     return scene.stage(
         score, weighted(scene, searches, slot), model.weights, scene.scoring, slot=slot, doing=doing
     )
@@ -183,7 +183,7 @@ def _validation(features: Features, target: Target, split: Split, search: Search
     return made.on_training_rows(search.max_k, search.sample) if search.rows == "training rows" else made
 
 
-def _stored(validation: Validation) -> Validation:
+def searched(validation: Validation) -> Validation:
     """With its searches done, unless they are too large to keep."""
     if validation.scored_count * validation.max_k > 1.25 * _MOST_STORED:
         return validation

@@ -197,8 +197,11 @@ class Session:
 
     def _new(self, source: Source) -> Workspace:
         previous = None if self.is_lost else self.workspace.settings
-        if previous is not None and "metric" in suited_settings(Scene(self.workspace, self.cache)):
-            # That metric suited the last table, and was no choice of the person's.
+        if previous is not None and (
+            previous.model.metric == "learned"
+            or "metric" in suited_settings(Scene(self.workspace, self.cache))
+        ):
+            # That metric suited the last table, and the next may not even have a target.
             previous = previous.updated(metric=ModelSettings.metric)
         if previous is not None and isinstance(self.workspace.source, TableFile):
             previous = previous.updated(k=ModelSettings.k)  # That k was the best for the last table.

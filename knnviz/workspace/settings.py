@@ -6,7 +6,7 @@ from typing import Any
 from knnviz.analysis.validation.scores import SCORE_NAMES
 from knnviz.analysis.validation.splits import Plan
 from knnviz.data.changes import Cell
-from knnviz.engine.metrics import Distance
+from knnviz.engine.metrics import FIXED_SCALINGS, Distance
 
 MOST_K = 500
 
@@ -26,7 +26,7 @@ class ModelSettings:
 
     @property
     def scaling_used(self) -> str:
-        return "minmax" if self.metric == "gower" else self.scaling
+        return FIXED_SCALINGS.get(self.metric, self.scaling)
 
     @property
     def distance(self) -> Distance:
@@ -88,6 +88,9 @@ class PageSettings:
     compared_scalings: tuple[str, ...] = ("none", "standard")
     compared_weights: tuple[str, ...] = ("uniform", "distance")
     mistakes_in: str = "test"  # if there is a test set
+    features_view: str = "importance"
+    # After a selection is adopted: the target, the features, and its error on rows that had no say in it.
+    selected: tuple[str, tuple[str, ...], str] | None = None
     new_rows: str = "typed"
     copied_row: int | None = None  # the number of the row that the typed one starts from
     typed_row: tuple[tuple[str, Cell | None], ...] = ()  # by column, the cells that were typed
@@ -156,6 +159,7 @@ OPTIONS: dict[str, dict[str, str]] = {
         "cosine": "Cosine",
         "mahalanobis": "Mahalanobis",
         "gower": "Gower",
+        "learned": "Learned",
     },
     "weights": {"uniform": "Uniform", "distance": "By distance"},
     "scaling": {"none": "None", "standard": "Standard", "minmax": "Min-max"},
@@ -180,6 +184,7 @@ OPTIONS: dict[str, dict[str, str]] = {
     "choose_tab": {
         "curve": "Error against k",
         "mistakes": "Mistakes",
+        "features": "Features",
         "compare": "Compare settings",
     },
     "inspect_tab": {
@@ -190,6 +195,11 @@ OPTIONS: dict[str, dict[str, str]] = {
         "duplicates": "Duplicates",
         "overlap": "Class overlap",
         "changes": "Changes and downloads",
+    },
+    "features_view": {
+        "importance": "Importance",
+        "selection": "Forward selection",
+        "learned": "Learned weights",
     },
     "new_rows": {"typed": "One row", "file": "A file of rows"},
 }

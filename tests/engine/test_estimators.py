@@ -20,7 +20,13 @@ X, Q = np.split(RANDOM.normal(size=(260, 4)) * [1, 5, 25, 0.2], [200])
 LABELS, VALUES = RANDOM.choice(["x", "y", "z"], 200), RANDOM.normal(size=200)
 
 
-@parametrize_with_checks([kv.KNNClassifier(), kv.KNNRegressor()])
+@parametrize_with_checks(
+    [
+        model(metric=metric)
+        for model in (kv.KNNClassifier, kv.KNNRegressor)
+        for metric in ("euclidean", "learned")
+    ]
+)
 def test_scikit_learn_protocol(estimator, check):
     check(estimator)
 

@@ -23,6 +23,9 @@ TABS = {"data": "data_tab", "choose_k": "choose_tab", "inspect": "inspect_tab"}
 # Each page, and on those with tabs each tab.
 STOPS = [("explore", {}), ("predict", {}), ("predict", {"copied_row": 1})]
 STOPS += [(page, {setting: tab}) for page, setting in TABS.items() for tab in OPTIONS[setting]]
+STOPS += [
+    ("choose_k", {"choose_tab": "features", "features_view": view}) for view in ("selection", "learned")
+]
 
 
 def page():
@@ -123,6 +126,7 @@ def test_every_view_and_colouring_meets_only_results_and_messages(name, app):
     for settings in (
         {"view": "neighborhood", "mistakes": True, "same": last},
         {"view": "layout", "colour": first},
+        {"metric": "learned", "mistakes": True, "folds": 2},
         {"view": "axes", "x": last, "y": first, "colour": last},
     ):
         app.session_state["session"].open(workspace_of(table, *changes, **settings))

@@ -13,6 +13,7 @@ from knnviz.analysis.validation.folds import SEED
 from knnviz.analysis.validation.scores import Estimate, Pool, naive_guess
 from knnviz.analysis.validation.searches import Validation
 from knnviz.engine.class_weights import class_weights
+from knnviz.engine.metrics import FIXED_SCALINGS, Distance
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target
 from knnviz.engine.votes import reweighted
@@ -92,7 +93,10 @@ def compare_models(
     """
     validation = validation_of(model, X, y, cv, groups, sample)
     curve = curve_to_k(validation, model.weights, scoring)
-    estimates = {"baseline": _baseline(validation, curve.scoring), "knn": curve.estimate(validation.max_k)}
+    estimates = {
+        "baseline": baseline_estimate(validation, curve.scoring),
+        "knn": curve.estimate(validation.max_k),
+    }
     estimates |= score_references(validation, fit_references(validation), curve.scoring)
     lines = [(estimate.error, estimate.std_error) for estimate in estimates.values()]
     return pd.DataFrame(lines, pd.Index(list(estimates), name="model"), ["error", "std_error"])
@@ -108,11 +112,18 @@ def curve_to_k(validation: Validation, weights: str, scoring: str | None) -> Err
     return curve
 
 
-def _baseline(validation: Validation, scoring: str) -> Estimate:
+def baseline_estimate(validation: Validation, scoring: str) -> Estimate:
     pool = Pool(validation, scoring, 1)
     for fold, train, test in _splits(validation):
         pool.add(fold, test, naive_guess(validation.target.take(train), scoring, len(test)))
     return pool.estimate()
+
+
+def preparation_of(distance: Distance) -> Distance:
+    """A distance that prepares the columns alike, and has no other setting."""
+    if distance.metric == "gower":
+        return Distance("gower")
+    return Distance(scaling=FIXED_SCALINGS.get(distance.metric, distance.scaling))
 
 
 def fit_count(validation: Validation) -> int:
@@ -140,7 +151,7 @@ def fit_references(validation: Validation) -> Iterator[ReferenceFit]:
         for i, (fold, train, test) in enumerate(_splits(validation)):
             progress.report((done + i / count) / len(REFERENCE_NAMES))
             training = features.take(train)
-            preprocessor = Preprocessor(training, validation.distance)
+            preprocessor = Preprocessor(training, preparation_of(validation.distance))
             seen, unseen = preprocessor.prepare(training), preprocessor.prepare(features.take(test))
             if max(np.abs(values).max() for values in (seen, unseen, target.values)) > _LARGEST_VALUE:
                 raise InputError(

@@ -37,13 +37,16 @@ class Estimate:
     std_error: float
     fold_errors: np.ndarray
 
+    def noise_of_gap(self, other: "Estimate") -> float:
+        """The standard error of the difference. Some folds are hard for every model, so they are paired."""
+        if len(self.fold_errors) == 1:
+            return float(np.hypot(self.std_error, other.std_error))
+        unit = max(self.error, other.error) or 1.0
+        gaps = (other.fold_errors - self.fold_errors) / unit
+        return float(gaps.std(ddof=1) / np.sqrt(len(gaps)) * unit)
+
     def is_clearly_below(self, other: "Estimate") -> bool:
-        """By two standard errors of the difference. Some folds are hard for every model, so they are paired."""
-        if len(self.fold_errors) > 1:
-            gaps = (other.fold_errors - self.fold_errors) / (max(self.error, other.error) or 1)
-            noise = gaps.std(ddof=1) / np.sqrt(len(gaps)) * max(self.error, other.error)
-        else:
-            noise = np.hypot(self.std_error, other.std_error)
+        noise = self.noise_of_gap(other)
         return bool(self.error + CLEAR_MARGIN * noise < other.error * (1 - 1e-12))
 
 

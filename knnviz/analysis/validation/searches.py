@@ -108,20 +108,25 @@ class Validation:
         return iter(self.stored) if self.stored else self._search()
 
     def _search(self) -> Iterator[Batch]:
+        is_learned = self.distance.metric == "learned"
+        if is_learned and self.folds.leave_one_out:
+            raise InputError(
+                "Leave-one-out would have to learn the metric again for every row. Use k-fold validation."
+            )
         count, done, total = len(self.held_out), 0, self.scored_count
         cells = len(self.features) * self.features.schema.prepared_width
         # Preparing a fold takes one core. Where that is much of its time, each core takes a fold of its own.
         listed = total * max(self.largest_k, self.target.width)
         brief = listed <= _FEW_NEIGHBORS and (cells <= _FEW_CELLS or total <= len(self.features) // 5)
-        folds: Iterable[Iterable[Batch]] = (self._fold(fold) for fold in range(count))
+        folds: Iterable[Iterable[Batch]] = (self.search_fold(fold) for fold in range(count))
         if brief and count > CORES and cells * CORES <= _MOST_CELLS_AT_ONCE:
-            folds = parallel_map(lambda fold: list(self._fold(fold)), count)
+            folds = parallel_map(lambda fold: list(self.search_fold(fold)), count)
         for batch in chain.from_iterable(folds):
             done += len(batch.rows)
             progress.report(done / total)
             yield batch
 
-    def _fold(self, fold: int) -> Iterator[Batch]:
+    def search_fold(self, fold: int) -> Iterator[Batch]:
         alone = self.folds.leave_one_out
         for model, test in self._models(fold):
             k = min(self.largest_k, len(model.rows) - alone)

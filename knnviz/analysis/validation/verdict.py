@@ -27,7 +27,7 @@ def headline(
     knn, rows = curve.estimate(k), curve.validation.scored_count
     if rows < _FEWEST_ROWS:
         return f"KNN does best here with k = {k}, but {counted(rows, 'held-out row')} cannot show whether to use it."
-    if not _beats(knn, curve.baseline):
+    if not beats(knn, curve.baseline):
         is_lowest = all(knn.error <= other.error for other in references.values())
         if is_lowest and knn.error < (1 - _PROMISING_GAIN) * curve.baseline:
             return f"Do not rely on KNN without more rows: its gain on guessing, at k = {k}, may be chance."
@@ -64,7 +64,7 @@ def _against_knn(curve: ErrorCurve, references: Mapping[str, Estimate]) -> str:
             f"With these class weights, KNN does not clearly beat the baseline's {score_name(curve.scoring)}: "
             "make the weights equal, or judge by balanced error."
         )
-    able = [name for name, other in references.items() if _beats(other, curve.baseline)]
+    able = [name for name, other in references.items() if beats(other, curve.baseline)]
     instead = f", but {_does(min(able, key=lambda name: references[name].error))}" if able else ""
     return f"Do not use KNN as it is set here: it does not clearly beat guessing {_guess(curve)}{instead}."
 
@@ -86,7 +86,7 @@ def scores(curve: ErrorCurve, k: int, references: Mapping[str, Estimate], rows: 
     return f"{SCORE_NAMES[curve.scoring]}{rows}: {'; '.join(parts)}."
 
 
-def _beats(model: Estimate, baseline: float) -> bool:
+def beats(model: Estimate, baseline: float) -> bool:
     return model.error + CLEAR_MARGIN * model.std_error < baseline * (1 - 1e-12)
 
 

@@ -10,7 +10,7 @@ from knnviz.ui.widgets.component import mount
 from knnviz.workspace.background import Job
 
 
-def follow(job: Job[Any], doing: str, seen: int | None, every: int = 1) -> None:
+def follow(job: Job[Any], doing: str, seen: int | None, every: int = 1, place: str = "page") -> None:
     """Keep the job going while this is on the page, and run the page again after `every` so many steps.
 
     `seen` is what `Job.look` gave when the page read its results. Call this last, so that it delays nothing.
@@ -18,8 +18,8 @@ def follow(job: Job[Any], doing: str, seen: int | None, every: int = 1) -> None:
     if seen is not None:
         JOBS[job.token] = job
         data = {"kind": "awaited", "token": job.token, "doing": doing, "steps": (seen // every + 1) * every}
-        with st.container(key=f"awaited_{doing}"):
-            mount(f"job_{doing}", data, on_rerun_change=state.repeat_messages)
+        with st.container(key=f"awaited_{place}"):
+            mount(f"job_{place}", data, on_rerun_change=state.repeat_messages)
 
 
 def offer(job: Job[Any], label: str) -> None:

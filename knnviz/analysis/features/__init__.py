@@ -1,0 +1,1 @@
+"""Which features matter: the error without each, and forward selection."""

@@ -1,0 +1,130 @@
+"""How the error changes without each column."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from knnviz.analysis import progress
+from knnviz.analysis.validation.curve import validation_of
+from knnviz.analysis.validation.references import baseline_estimate
+from knnviz.analysis.validation.scores import CLEAR_MARGIN, Estimate, Pool, scorings_for
+from knnviz.analysis.validation.searches import Validation
+from knnviz.errors import InputError
+from knnviz.text import listed
+
+if TYPE_CHECKING:
+    from knnviz.engine.estimators import KNN
+
+
+@dataclass(frozen=True)
+class Importance:
+    column: Any
+    importance: float
+    std_error: float
+    error_without: float
+
+
+def feature_importance(
+    model: "KNN",
+    X: Any,
+    y: Any,
+    cv: Any = 10,
+    *,
+    scoring: str | None = None,
+    groups: Any = None,
+    sample: int | None = None,
+) -> pd.DataFrame:
+    """Cross-validate a model without each column in turn, on the same folds.
+
+    Columns that stand in for each other can each seem unimportant, because the other is still there.
+
+    Parameters
+    ----------
+    model : KNNClassifier or KNNRegressor
+        Gives the settings, its `n_neighbors` included. It need not be fitted, and is not changed.
+    X : array-like or DataFrame of shape (n_rows, n_features)
+        The rows. They may hold text and missing values.
+    y : array-like of shape (n_rows,)
+        Each row's class or number. Rows where it is missing take no part.
+    cv : int, "loo", splitter or list of (train, test), default=10
+        As for `error_curve`.
+    scoring : str, optional
+        As for `error_curve`.
+    groups : array-like of shape (n_rows,), optional
+        Passed to the splitter, such as `GroupKFold`.
+    sample : int, optional
+        As for `error_curve`.
+
+    Returns
+    -------
+    DataFrame of shape (n_features, 3)
+        Indexed by column, most useful first. `importance` is how much the error rises without the column, and is
+        negative for one that hurts. `std_error` is that of the rise, and `error_without` the error itself.
+
+    Raises
+    ------
+    InputError
+        If the rows cannot be split as asked, a fold has too few for k, or `scoring` does not suit the model.
+
+    Examples
+    --------
+    >>> import knnviz as kv
+    >>> iris = kv.load("iris")
+    >>> kv.feature_importance(kv.KNNClassifier(), iris.X, iris.y, scoring="brier").index[0]
+    'petal length (cm)'
+    """
+    validation = validation_of(model, X, y, cv, groups, sample)
+    return importance_table(
+        importances(validation, model.weights, scoring or scorings_for(validation.target)[0])
+    )
+
+
+def importances(validation: Validation, weights: str, scoring: str) -> Iterator[Importance]:
+    """One column at a time, at the validation's largest k."""
+    names = validation.features.schema.names
+    with progress.part(0, len(names) + 1):
+        whole = estimate_at_k([validation], weights, scoring)
+    for position, name in enumerate(names):
+        others = validation.features.select(np.delete(np.arange(len(names)), position).tolist())
+        with progress.part(position + 1, len(names) + 1):
+            if len(names) == 1:
+                without = baseline_estimate(validation, scoring)
+            else:
+                without = estimate_at_k([replace(validation, features=others, stored=())], weights, scoring)
+        yield Importance(name, without.error - whole.error, whole.noise_of_gap(without), without.error)
+
+
+def importance_table(results: Iterable[Importance]) -> pd.DataFrame:
+    table = pd.DataFrame(map(vars, results), columns=list(Importance.__annotations__)).set_index("column")
+    return table.sort_values("importance", ascending=False, kind="stable")
+
+
+def describe_importance(table: pd.DataFrame) -> str:
+    is_clear = table["importance"].abs() > CLEAR_MARGIN * table["std_error"]
+    helping = list(table.index[is_clear & (table["importance"] > 0)])
+    hurting = list(table.index[is_clear & (table["importance"] < 0)][::-1])
+    first = (
+        f"The error clearly rises without {listed(helping, 3)}."
+        if helping
+        else "No one feature is clearly needed."
+    )
+    return first + (f" It clearly falls without {listed(hurting, 3)}." if hurting else "")
+
+
+def estimate_at_k(validations: list[Validation], weights: str, scoring: str) -> Estimate:
+    """The error at the largest k alone. With several validations, each scores only the fold of its own number."""
+    first = validations[0]
+    pool, k = Pool(first, scoring, 1), first.max_k
+    if len(validations) == 1:
+        batches = iter(first)
+    else:
+        batches = (batch for fold, each in enumerate(validations) for batch in each.search_fold(fold))
+    for batch in batches:
+        if (rows := batch.neighbors.rows.shape[1]) < k:
+            raise InputError(f"k is {k}, but a fold has only {rows} training rows. Choose a smaller k.")
+        votes = batch.vote(weights, k, shares=scoring == "brier")
+        pool.add(batch.fold, batch.rows, votes.shares if scoring == "brier" else votes.predicted)
+    return pool.estimate()
