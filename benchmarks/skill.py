@@ -1,5 +1,6 @@
 """How well plain KNN, the learned metric and boosted trees predict real tables."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -76,7 +77,8 @@ def _results(seed: int) -> Iterator[tuple[str, np.ndarray]]:
 
 
 def run(seed: int = 0) -> str:
-    results = dict(_results(seed))
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Some folds meet a new category.
+        results = dict(_results(seed))
     results["**Mean**"] = np.mean(list(results.values()), axis=0)
     rows = ((name, *(f"{skill:.3f}" for skill in values)) for name, values in results.items())
     return table(["Table", "KNN, standardised", "KNN, learned metric", "Boosted trees"], rows)

@@ -30,6 +30,9 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def parallel_map(job: Callable[[int], Item], count: int) -> Iterator[Item]:
     """`job(0)`, `job(1)`, ... for jobs too short to share out: a core takes a whole one, a few ahead of the reader."""
+    if getattr(_thread, "alone", False):
+        yield from map(job, range(count))
+        return
     with ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "alone", True)) as pool:
         running = deque(pool.submit(job, number) for number in range(min(count, 2 * CORES)))
         for number in range(2 * CORES, 2 * CORES + count):

@@ -103,6 +103,12 @@ def describe_selection(selection: Selection) -> str:
     return f"{score_name(selection.scoring)} {error} ± {spread}, against {others}"
 
 
+def adopted_error(scene: Scene) -> str | None:
+    """The fair error of the features in use, if they were selected on the rows that the curve scores."""
+    target, columns, error = scene.settings.pages.selected or (None, (), None)
+    return error if target == scene.data.target and set(columns) == set(scene.usable) else None
+
+
 def with_features(workspace: Workspace, data: Dataset, names: list[Any]) -> Workspace:
     """With just these of the table's columns as features."""
     now = data.having("feature")

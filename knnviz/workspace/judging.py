@@ -25,7 +25,7 @@ from knnviz.text import quoted
 from knnviz.workspace import scoring
 from knnviz.workspace.background import UNASKED_SECONDS, Job
 from knnviz.workspace.cache import size_of
-from knnviz.workspace.features import validation_seconds
+from knnviz.workspace.features import adopted_error, validation_seconds
 from knnviz.workspace.scene import Scene
 
 # It is one step, which nothing can interrupt.
@@ -96,15 +96,11 @@ class Judgement:
     def headline(self) -> str:
         if self._basis is not self:
             return self._basis.headline
-        if (selected := self._selected) and not self.scene.leaks:
+        if (selected := adopted_error(self.scene)) and not self.scene.leaks:
             return f"Judge these features by the error of selecting them: {selected}."
+        if (learned := self.learned_curve) and verdict.holds_its_own(learned, self.references):
+            return f"Use KNN here, with the learned metric and k = {learned.best_k}: no other model is clearly better."
         return verdict.headline(self.judged, self.best_k, self.references, self.scene.leaks)
-
-    @property
-    def _selected(self) -> str | None:
-        """The fair error of the features in use, if they were selected on the rows that the curve scores."""
-        target, columns, error = self.scene.settings.pages.selected or (None, (), None)
-        return error if target == self.scene.data.target and set(columns) == set(self.scene.usable) else None
 
     @cached_property
     def learning(self) -> Job[Validation] | None:
@@ -192,8 +188,12 @@ class Judgement:
     def caveats(self) -> list[str]:
         """What holds for every figure that comes from the curve."""
         texts = [findings.after_cleaning(self.curve)] if self.uncleaned else []
-        if self._selected:
+        if adopted_error(self.scene):
             texts.append("The other errors are optimistic, because these rows also chose the features.")
+        if len(self.scene.columns) < len(self.scene.usable):
+            texts.append(
+                f"Of {len(self.scene.usable):,} features, only those plotted count: {' and '.join(self.scene.columns)}."
+            )
         if self.scene.threshold is not None:
             threshold = findings.share_of_rows(self.scene.threshold)
             texts.append(f"That is without your threshold of {threshold}, which everything below uses.")

@@ -235,6 +235,8 @@ class Session:
     def open_file(self, file: File | TableFile) -> None:
         """Open a table or a saved workspace."""
         source = file if isinstance(file, TableFile) else TableFile(file)
+        if not self.is_lost and self.workspace.source == source:  # The same upload, handed over twice.
+            return
         try:
             self.open(from_file(source.file, self.cache) if is_archive(source.file) else self._new(source))
         except InputError as error:

@@ -46,6 +46,18 @@ def test_planted_columns_are_found_among_noise(model, y):
     assert selection.error[-1] < 0.6 * selection.error_with_all
 
 
+def test_reusing_the_prepared_columns_gives_the_error_of_a_table_without_one():
+    model, table = (
+        kv.KNNClassifier(scaling="standard", class_weight="balanced"),
+        X[["bent", "kind", "other"]].round(1),
+    )
+    errors = kv.feature_importance(model, table, CLASSES, 3, sample=100)["error_without"]
+    for name in table:
+        assert errors[name] == pytest.approx(
+            kv.error_curve(model, table.drop(columns=name), CLASSES, 5, 3, sample=100).error[-1]
+        )
+
+
 def test_the_learned_metric_leans_on_the_planted_columns_and_halves_the_error():
     shares = FeatureStudy(scene_of(X.assign(target=Y))).learned_shares.sum(axis=1)
     assert shares[["bent", "kind"]].sum() > 0.75
@@ -126,3 +138,13 @@ def test_the_verdict_offers_the_learned_metric_only_when_it_wins_and_knows_of_a_
     adopted = Scene(with_selection(scene.workspace, scene.edited, job.results[-1]))
     assert set(adopted.columns) == set(expected.columns)
     assert Judgement(adopted).headline.startswith("Judge these features by the error of selecting them")
+
+
+def test_on_the_titanic_sex_comes_first_and_fare_hurts(real):
+    data = kv.load(real / "seaborn_titanic.csv", "survived")
+    features = data.table[["pclass", "sex", "age", "sibsp", "parch", "fare", "embarked"]]
+    importance = kv.feature_importance(kv.KNNClassifier(15, scaling="standard"), features, data.y)[
+        "importance"
+    ]
+    assert importance.index[0] == "sex"
+    assert importance["fare"] < 0

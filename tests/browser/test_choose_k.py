@@ -154,3 +154,20 @@ def test_the_threshold_moves_the_matrix_at_once_and_then_holds_everywhere(visit,
     expect(report.locator(".heatmap-label text")).to_have_text(counts)
     go_to(page, "Explore")
     expect(Explore(page).part("details")).to_contain_text('A vote for "1" counts 2.3 times one for "0".')
+
+
+def test_features_are_ticked_selected_and_weighed(visit):
+    page = visit("choose-k?data=wine&columns=all&folds=3")
+    open_tab(page, "Features")
+    expect(page.get_by_role("button", name="Download the importances")).to_be_visible()
+    idle(page)
+    box = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 4, box["y"] + 35 + 14)
+    page.keyboard.press("Space")
+    expect(page.get_by_text("12 of 13 columns in use")).to_be_visible()
+    page.get_by_role("radio", name="Forward selection").click()
+    page.get_by_role("button", name="Use these").click()
+    expect(page.locator(".kv-lead")).to_contain_text("Judge these features by the error of selecting them")
+    choose(page, "Metric", "Learned")
+    page.get_by_role("radio", name="Learned weights").click()
+    expect(page.get_by_text("The learned metric leans most on")).to_contain_text('"flavanoids"')

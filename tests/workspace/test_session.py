@@ -222,3 +222,10 @@ def test_a_point_that_a_filter_would_hide_is_refused():
     make(session, KeepValues("class", ("B",)))
     with pytest.raises(kv.InputError, match="filter would hide"):
         session.edit(lambda workspace: with_stroke(workspace, Stroke("add", ((0.5, 0.5),), 0)))
+
+
+def test_an_upload_that_is_handed_over_twice_opens_once():
+    session, file = Session(), file_of(houses())
+    session.open_file(file)
+    session.open_file(file)
+    assert len(session.workspaces.own_keys) == 1

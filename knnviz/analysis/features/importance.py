@@ -1,7 +1,8 @@
 """How the error changes without each column."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,12 +12,18 @@ from knnviz.analysis import progress
 from knnviz.analysis.validation.curve import validation_of
 from knnviz.analysis.validation.references import baseline_estimate
 from knnviz.analysis.validation.scores import CLEAR_MARGIN, Estimate, Pool, scorings_for
-from knnviz.analysis.validation.searches import Validation
+from knnviz.analysis.validation.searches import Batch, Validation
+from knnviz.engine.model import fit
+from knnviz.engine.search.index import Index
+from knnviz.engine.threads import parallel_map, serial_blas
 from knnviz.errors import InputError
 from knnviz.text import listed
 
 if TYPE_CHECKING:
     from knnviz.engine.estimators import KNN
+
+_SEPARABLE = ("euclidean", "manhattan", "chebyshev", "minkowski")
+_MOST_KEPT_CELLS = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -86,15 +93,55 @@ def importances(validation: Validation, weights: str, scoring: str) -> Iterator[
     """One column at a time, at the validation's largest k."""
     names = validation.features.schema.names
     with progress.part(0, len(names) + 1):
-        whole = estimate_at_k([validation], weights, scoring)
+        whole = estimate_at_k(validation, validation, weights, scoring)
+    search_without = _column_dropper(validation)
     for position, name in enumerate(names):
-        others = validation.features.select(np.delete(np.arange(len(names)), position).tolist())
         with progress.part(position + 1, len(names) + 1):
             if len(names) == 1:
                 without = baseline_estimate(validation, scoring)
             else:
-                without = estimate_at_k([replace(validation, features=others, stored=())], weights, scoring)
+                without = estimate_at_k(validation, search_without(position), weights, scoring)
+            progress.report(1)
         yield Importance(name, without.error - whole.error, whole.noise_of_gap(without), without.error)
+
+
+def _column_dropper(validation: Validation) -> Callable[[int], Iterable[Batch]]:
+    """A function from a column's position to the validation's searches without it."""
+    features, folds = validation.features, validation.folds
+
+    def refitting(position: int) -> Iterable[Batch]:
+        others = np.delete(np.arange(len(features.schema.names)), position).tolist()
+        return replace(validation, features=features.select(others), stored=())
+
+    # Where each column is prepared by itself, the others need not be prepared again.
+    is_separable = validation.distance.metric in _SEPARABLE and not (
+        validation.drop_outliers or folds.leave_one_out
+    )
+    cells = len(features) * (len(folds.pairs) * features.schema.prepared_width + validation.max_k)
+    if not is_separable or cells > _MOST_KEPT_CELLS:
+        return refitting
+    models = [fit(features, validation.target, validation.distance, train) for train, _ in folds.pairs]
+    queries = [
+        model.preprocessor.transform(features.take(rows))
+        for model, rows in zip(models, validation.held_out, strict=True)
+    ]
+
+    def search(fold: int, position: int) -> Batch:
+        model = models[fold]
+        others = model.preprocessor.sources != position
+        index = Index(model.index.points.compress(others, axis=1), model.index.norm, model.target)
+        found = index.search(queries[fold].compress(others, axis=1), validation.max_k)
+        return Batch(fold, validation.held_out[fold], found, model.rows, model.target, 0)
+
+    def reusing(position: int) -> Iterable[Batch]:
+        with serial_blas():
+            return [
+                batch
+                for batch in parallel_map(partial(search, position=position), len(models))
+                if len(batch.rows)
+            ]
+
+    return reusing
 
 
 def importance_table(results: Iterable[Importance]) -> pd.DataFrame:
@@ -114,14 +161,9 @@ def describe_importance(table: pd.DataFrame) -> str:
     return first + (f" It clearly falls without {listed(hurting, 3)}." if hurting else "")
 
 
-def estimate_at_k(validations: list[Validation], weights: str, scoring: str) -> Estimate:
-    """The error at the largest k alone. With several validations, each scores only the fold of its own number."""
-    first = validations[0]
-    pool, k = Pool(first, scoring, 1), first.max_k
-    if len(validations) == 1:
-        batches = iter(first)
-    else:
-        batches = (batch for fold, each in enumerate(validations) for batch in each.search_fold(fold))
+def estimate_at_k(validation: Validation, batches: Iterable[Batch], weights: str, scoring: str) -> Estimate:
+    """The error of searches on a validation's folds, at its largest k alone."""
+    pool, k = Pool(validation, scoring, 1), validation.max_k
     for batch in batches:
         if (rows := batch.neighbors.rows.shape[1]) < k:
             raise InputError(f"k is {k}, but a fold has only {rows} training rows. Choose a smaller k.")

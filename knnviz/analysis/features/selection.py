@@ -126,7 +126,7 @@ def selections(
         )
     features = validation.features
     with progress.part(0, most + 1):
-        with_all = estimate_at_k([validation], weights, scoring).error
+        with_all = estimate_at_k(validation, validation, weights, scoring).error
     baseline = baseline_estimate(validation, scoring).error
     # The first sees all rows, and gives the columns. The others each see one fold's training rows, and give the error.
     choosers = [
@@ -142,7 +142,8 @@ def selections(
             replace(validation, features=features.select(each.chosen), stored=()) for each in choosers[1:]
         ]
         with progress.part(step + 1, most + 1):
-            estimate = estimate_at_k(by_fold, weights, scoring)
+            batches = (batch for fold, each in enumerate(by_fold) for batch in each.search_fold(fold))
+            estimate = estimate_at_k(validation, batches, weights, scoring)
             progress.report(1)
         errors.append((estimate.error, estimate.std_error))
         error, std_error = np.transpose(errors)

@@ -57,6 +57,14 @@ def headline(
     return f"Use KNN here, with k = {k}: neither a linear model nor boosted trees do clearly better."
 
 
+def holds_its_own(curve: ErrorCurve, references: Mapping[str, Estimate]) -> bool:
+    """Whether, at its best k, it gains enough on the baseline and no other model is clearly better."""
+    knn = curve.estimate(curve.best_k)
+    is_judged = len(references) == len(REFERENCE_NAMES) and curve.validation.scored_count >= _FEWEST_ROWS
+    gains = knn.error < (1 - _SMALL_GAIN_ON_BASELINE) * curve.baseline
+    return is_judged and gains and not any(other.is_clearly_below(knn) for other in references.values())
+
+
 def _against_knn(curve: ErrorCurve, references: Mapping[str, Estimate]) -> str:
     target = curve.validation.target
     if target.class_weight is not None and curve.scoring != "balanced_error":

@@ -11,6 +11,7 @@ from knnviz.engine.threads import serial_blas
 
 # It learns from at most this many rows and classes, so that its cost levels off.
 MOST_ROWS, _MOST_CLASSES = 3000, 50
+_MOST_RANKS = 64
 # Before any tuning, a perfect prediction's axis is this many times as long as all columns together.
 _AXIS_LENGTH = 2.0
 
@@ -24,12 +25,13 @@ def fit_seconds(rows: int, width: int) -> float:
 
 
 class LearnedMetric:
-    """Turns prepared rows into points: the same columns, each times its weight, and then the axes."""
+    """Turns prepared rows into points: each column, evened out and weighted, and then the axes."""
 
     def __init__(self, training: Features, prepared: np.ndarray, sources: np.ndarray, target: Target) -> None:
         """`sources` gives the original column of each prepared one."""
         rows = _rows_to_learn_from(training, target)
-        prepared, responses = prepared[rows], _responses(target.take(rows))
+        self._ranks = [_ranks(column) for column in prepared[rows, : training.numbers.shape[1]].T]
+        prepared, responses = self._evened(prepared[rows]), _responses(target.take(rows))
         self.sources, count = sources, len(training.schema.names)
         with serial_blas():
             self.model = AdditiveModel(prepared, sources, training.numbers.shape[1], responses)
@@ -45,6 +47,13 @@ class LearnedMetric:
         self.factors = np.where(units > 0, weights * units, 1e-9)[groups]
         self.shares = self._shares(np.square(weights * (units > 0)))
 
+    def _evened(self, prepared: np.ndarray) -> np.ndarray:
+        """Each number halfway to its rank, so that a long tail does not squeeze all other rows together."""
+        evened = prepared.copy()
+        for i, (values, ranks) in enumerate(self._ranks):
+            evened[:, i] = (prepared[:, i] + np.interp(prepared[:, i], values, ranks)) / 2
+        return evened
+
     def _shares(self, variances: np.ndarray) -> np.ndarray:
         """Each original column's share of the squared distance between rows: by its weight, and through the axis."""
         effects = self.model.effect_sizes
@@ -52,7 +61,8 @@ class LearnedMetric:
         return shares / (shares.sum() or 1)
 
     def __call__(self, prepared: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return np.hstack([prepared, self.model.predict(prepared)]) * self.factors
+        evened = self._evened(prepared)
+        return np.hstack([evened, self.model.predict(evened)]) * self.factors
 
     def differences(self, points: np.ndarray, point: np.ndarray) -> np.ndarray:
         """By prepared column, with the same length. The axis's part goes to the columns that move the prediction."""
@@ -64,6 +74,14 @@ class LearnedMetric:
         columns, firsts = np.unique(self.sources, return_index=True)
         squares[:, firsts] += shares[:, columns] * squares[:, width:].sum(axis=1, keepdims=True)
         return np.sqrt(squares[:, :width])
+
+
+def _ranks(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some of its values, and their ranks, scaled to a standard deviation of about 1."""
+    values, counts = np.unique(column, return_counts=True)
+    ranks = ((counts.cumsum() - counts / 2) / len(column) - 0.5) * np.sqrt(12)
+    some = np.unique(np.linspace(0, len(values) - 1, _MOST_RANKS).round().astype(int))
+    return values[some], ranks[some]
 
 
 def _rows_to_learn_from(training: Features, target: Target) -> np.ndarray:

@@ -8,8 +8,10 @@ _STEPS = 14
 # How strongly the logarithm of a column's weight, and of the axis's, is pulled to where it started.
 _PULL, _PULL_ON_AXIS = 2.0, 0.4
 _FIRST_SHARPNESS = 5.0
-# These keep the slopes finite where a distance or the loss is 0.
-_LEAST_SQUARE, _LEAST_LOSS = 0.05, 0.02
+# Keeps the slope finite at a distance of 0.
+_LEAST_SQUARE = 0.05
+# Without this, where few rows are wrong, any column that happened to mend one would get a large weight.
+_LEAST_LOSS = 0.15
 
 
 def fit_weights(

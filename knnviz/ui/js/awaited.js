@@ -47,7 +47,9 @@ export class Awaited {
       }
       Object.assign(this.bar, { max: state.of, value: state.done });
       const hasNews = state.done >= steps || !state.goesOn;
-      if (hasNews && steps === this.data.steps && performance.now() - this.askedAt > RETRY_MILLISECONDS) {
+      // A new run would stop the one that is answering the person.
+      const isIdle = document.querySelector('[data-test-script-state="notRunning"]') !== null;
+      if (hasNews && isIdle && steps === this.data.steps && performance.now() - this.askedAt > RETRY_MILLISECONDS) {
         this.askedAt = performance.now();
         this.report("rerun", Date.now());
       }

@@ -12,7 +12,13 @@ from knnviz.text import counted, listed
 from knnviz.ui import state
 from knnviz.ui.widgets import background, controls, dataframe, words
 from knnviz.ui.widgets.chart import chart
-from knnviz.workspace.features import FeatureStudy, describe_selection, with_features, with_selection
+from knnviz.workspace.features import (
+    FeatureStudy,
+    adopted_error,
+    describe_selection,
+    with_features,
+    with_selection,
+)
 from knnviz.workspace.judging import Judgement
 from knnviz.workspace.scene import Scene
 
@@ -105,6 +111,10 @@ def _importance(study: FeatureStudy) -> None:
 
 
 def _selection(study: FeatureStudy) -> None:
+    if adopted_error(study.scene):
+        return words.note(
+            "The selected features are in use. To select again, undo that change on the Data page."
+        )
     job, data = study.selection, study.scene.edited
     seen, results = job.look(), list(job.results)
     if job.problem:
