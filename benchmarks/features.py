@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import pandas as pd
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.neighbors import KNeighborsRegressor, NeighborhoodComponentsAnalysis
 
@@ -23,14 +24,18 @@ def _on_ames() -> Iterator[Sequence[object]]:
     curve = timed(lambda: kv.error_curve(kv.KNNRegressor(metric="learned"), X, y), 2)[0]
     yield "Ames: ten-fold learned curve", duration(curve), "", ""
     ours, selection = timed(lambda: kv.select_features(model, X, y), 2)
-    # The peer takes only numbers, so each category is one column of codes, which is less work for it.
-    codes = X.apply(lambda column: column.factorize(sort=True)[0]).astype(float)
+    # The peer takes only numbers, so its preparation is done once, beforehand.
+    numbers = X.select_dtypes("number")
+    numbers = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
+    categories = X.drop(columns=numbers.columns)
+    codes = categories.apply(lambda column: column.factorize(sort=True)[0])
     peer = SequentialFeatureSelector(
         KNeighborsRegressor(), n_features_to_select=len(selection.columns), cv=10
     )
-    theirs = timed(lambda: peer.fit((codes - codes.mean()) / codes.std(), y), 1)[0]
-    name = f"Ames: selection of {len(selection.columns)} columns, against `SequentialFeatureSelector`"
-    yield name, duration(ours), duration(theirs), ratio(theirs, ours)
+    for coding, coded in (("one-hot", pd.get_dummies(categories, dtype=float)), ("numbered", codes)):
+        theirs = timed(lambda: peer.fit(numbers.join(coded), y), 1)[0]  # noqa: B023
+        name = f"Ames: selecting {len(selection.columns)}, against `SequentialFeatureSelector` on {coding} categories"
+        yield name, duration(ours), duration(theirs), ratio(theirs, ours)
 
 
 def _fits(seed: int) -> Iterator[Sequence[object]]:
