@@ -16,6 +16,7 @@ Step = TypeVar("Step")
 SPARE_CORES = threading.Semaphore(max(1, CORES - 1))
 # Work stops when nobody has asked about it for this long, and goes on from there when somebody does.
 _PATIENCE_SECONDS = 1.0
+_TURN_SECONDS = 0.5
 # Work that would take longer than this starts only when a person asks for it.
 UNASKED_SECONDS = 40.0
 
@@ -67,13 +68,17 @@ class Job(Generic[Step]):
     def _run(self) -> None:
         try:
             keep_to_one_core()
-            while self.is_awaited:
+            while self._is_wanted():
                 with SPARE_CORES:
-                    if time.monotonic() - self._asked_at > _PATIENCE_SECONDS:
-                        return
-                    self._step()
+                    turn_ends = time.monotonic() + _TURN_SECONDS
+                    while self._is_wanted() and time.monotonic() < turn_ends:
+                        self._step()
+                time.sleep(0.002)  # So that work which has been waiting gets the core next.
         finally:
             self._has_thread.release()
+
+    def _is_wanted(self) -> bool:
+        return self.is_awaited and time.monotonic() - self._asked_at <= _PATIENCE_SECONDS
 
     def _step(self) -> None:
         try:

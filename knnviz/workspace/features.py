@@ -121,4 +121,8 @@ def with_features(workspace: Workspace, data: Dataset, names: list[Any]) -> Work
 
 def with_selection(workspace: Workspace, data: Dataset, selection: Selection) -> Workspace:
     selected = str(data.target), tuple(selection.columns), describe_selection(selection)
-    return with_features(workspace, data, selection.columns).with_settings(columns="all", selected=selected)
+    changed = with_features(workspace, data, selection.columns)
+    # Keeping every feature selects nothing, and so flatters nothing.
+    return changed.with_settings(
+        columns="all", selected=selected if changed.changes != workspace.changes else None
+    )

@@ -21,6 +21,7 @@ from knnviz.data.editing import as_values, load_keywords
 from knnviz.data.sketch import Sketch
 from knnviz.data.sources import PASTED, BuiltIn, TableFile, as_reading
 from knnviz.workspace import scoring
+from knnviz.workspace.features import adopted_error
 from knnviz.workspace.record import Workspace
 from knnviz.workspace.scene import Scene
 
@@ -33,6 +34,10 @@ def write(scene: Scene, curve: ErrorCurve, k: int) -> str:
     groups = [f"groups=data.table.loc[train, {scene.plan.by!r}]"] if scene.plan.scheme == "group" else []
     training = "model, X.loc[train], y.loc[train]"
     arguments = [training, f"max_k={len(curve.k)}", "cv=cv", *groups]
+    if adopted_error(scene):
+        lines.append(
+            "# These features were selected on the same rows, which makes the errors below optimistic."
+        )
     lines += [
         "",
         f"model = {_model(scene, k)}",

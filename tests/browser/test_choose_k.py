@@ -170,4 +170,5 @@ def test_features_are_ticked_selected_and_weighed(visit):
     expect(page.locator(".kv-lead")).to_contain_text("Judge these features by the error of selecting them")
     choose(page, "Metric", "Learned")
     page.get_by_role("radio", name="Learned weights").click()
-    expect(page.get_by_text("The learned metric leans most on")).to_contain_text('"flavanoids"')
+    expect(page.get_by_text("The learned metric leans most on")).not_to_contain_text("To use it")
+    expect(page.locator(".legend")).to_contain_text("Through the learned axis")

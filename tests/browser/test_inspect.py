@@ -105,7 +105,7 @@ def test_a_lasso_lists_its_rows_and_none_of_the_test_set(visit):
 
 def test_a_leak_is_named_beside_the_error_and_columns_change_together(visit):
     page = visit("choose-k")
-    expect(page.get_by_text("beats the baseline")).to_be_visible()
+    expect(page.locator(".st-key-verdict")).to_contain_text("(the baseline)")
     upload(page, "houses.csv", houses().to_csv(index=False).encode())
     warning = page.locator(".st-key-leaks")
     expect(warning).to_contain_text('Column "tax" predicts the target')

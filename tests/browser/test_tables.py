@@ -44,7 +44,7 @@ def test_a_messy_file_reaches_a_curve_and_a_bad_one_loses_nothing(explore):
     shown.part("find").fill("p05")
     shown.part("find").press("Enter")
     expect(shown.part("name")).to_have_text("P05, class: unknown")
-    why = kv.explain(model.fit(data.X, data.y), data.X.iloc[[5]])
+    why = kv.explain(model.set_params(n_neighbors=curve.best_k).fit(data.X, data.y), data.X.iloc[[5]])
     assert shown.settled().highlighted() == why.neighbors.index.tolist()
     expect(shown.part("details")).to_contain_text(f"differ from it most in {why.columns.index[0]}")
     assert re.fullmatch(r"[^?]*\?work=[\w-]+\.1", shown.page.url)

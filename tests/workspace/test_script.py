@@ -53,6 +53,7 @@ def check_script(scene, sample=None, with_references=False):
     "scene",
     [
         scene_of("iris"),
+        scene_of("iris", metric="learned", folds=2, test=20),
         Scene(IRIS_SPLIT),
         scene_of(
             "diabetes", scoring="mae", metric="minkowski", scaling="minmax", weights="distance", test=20
