@@ -33,7 +33,7 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 {title}
 <style>
-:root {{ color-scheme: light dark; }}
+:root {{ color-scheme: only light; background: #ffffff; color: #1d2027; }}
 body {{ max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
   font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }}
 h1 {{ margin-bottom: 0; font-size: 1.6rem; }}

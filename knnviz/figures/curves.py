@@ -59,7 +59,7 @@ def error_figure(curve: ErrorCurve, train_error: np.ndarray) -> go.Figure:
     figure = _curves(curve, train_error, curve.k, k_axis(len(curve.k)), top)
     is_shown = curve.baseline <= top
     baseline = _level(curve.k, curve.baseline, "Baseline", curve.scoring, top, 0)
-    label = {"x": 1, "xref": "paper", "xanchor": "right", "y": min(curve.baseline, top), "showarrow": False}
+    label = {"x": 0.1, "xref": "paper", "xanchor": "left", "y": min(curve.baseline, top), "showarrow": False}
     label |= {"yanchor": "top", "text": baseline["name"], "borderpad": 0}
     return figure.add_trace(baseline | {"showlegend": False, "visible": is_shown}).add_annotation(label)
 

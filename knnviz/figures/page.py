@@ -12,8 +12,8 @@ def library_html() -> str:
 
 
 def figure_html(figure: Figure, name: str, height: int) -> str:
-    """In a grey that reads on light and dark pages alike."""
-    figure.update_layout(font={"family": "system-ui, sans-serif", "size": 13, "color": "#757c87"})
+    """For a light page, as it may be printed."""
+    figure.update_layout(font={"family": "system-ui, sans-serif", "size": 13, "color": "#31333f"})
     config = {"displayModeBar": False, "responsive": True}
     return plotly.io.to_html(
         figure, config, include_plotlyjs=False, full_html=False, default_height=f"{height}px", div_id=name

@@ -117,7 +117,8 @@ function trace(scene, theme) {
     x: each((row) => positions[2 * row]),
     y: each((row) => positions[2 * row + 1]),
     marker: {
-      size: 2 * markerRadius(drawn.length),
+      size: each((row) => (styles[style[row]].onTop && styles[style[row]].aside ? 3.4 : 2) * markerRadius(drawn.length)),
+      opacity: 1, // With a size for each, Plotly would make them see-through.
       color: each((row) => styles[style[row]].colour),
       symbol: each((row) => styles[style[row]].symbol),
       line,

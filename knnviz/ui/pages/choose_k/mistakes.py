@@ -8,7 +8,7 @@ import streamlit as st
 from knnviz.analysis.validation.curve import ErrorCurve, describe_sample
 from knnviz.analysis.validation.predictions import Predictions
 from knnviz.figures.mistakes import confusion_figure, fit_figure, shown_classes
-from knnviz.text import cell_text, counted
+from knnviz.text import cell_text, counted, shortened
 from knnviz.ui import navigation, state
 from knnviz.ui.pages.choose_k import threshold
 from knnviz.ui.widgets import controls, dataframe, words
@@ -20,7 +20,7 @@ from knnviz.workspace.scene import Scene
 _HEIGHT = "clamp(300px, 100vh - 380px, 45vw)"
 _BESIDE_CURVES = 235
 _ANY_OTHER = -1
-_MOST_LISTED = 5000
+_MOST_LISTED, _LONGEST_NAME = 5000, 20
 
 
 def render(judgement: Judgement) -> None:
@@ -124,11 +124,13 @@ def _in_cell(scene: Scene, predictions: Predictions, rows: str) -> tuple[np.ndar
 
 def _rows(scene: Scene, predictions: Predictions, listed: np.ndarray, k: int, is_test: bool) -> None:
     data, table = scene.edited, exports.predicted_rows(scene, predictions, listed[:_MOST_LISTED])
+    if predictions.labels is not None:
+        names = dict(zip(predictions.labels, shortened(predictions.labels, _LONGEST_NAME), strict=True))
+        table = table.assign(actual=table["actual"].map(names), predicted=table["predicted"].map(names))
     picked = dataframe.show_rows(
         table,
         data,
         total=len(listed),
-        column_config={name: {"width": 110} for name in ("actual", "predicted")},
         on_select="rerun",
         selection_mode="single-cell",
         row_height=28,
