@@ -69,7 +69,7 @@ class Chooser:
 
     def _losses(self, candidates: np.ndarray) -> np.ndarray:
         order, target = self._distances.argsort(axis=1), self._target
-        so_far = np.take_along_axis(self._distances, order, axis=1)
+        so_far = np.sort(self._distances, axis=1)
         values = target.values / (np.abs(target.values).max() or 1)
         scratch = np.empty(self._k), np.empty(order.shape[1]), np.empty(target.width)
         losses = np.empty((len(candidates), len(order)))

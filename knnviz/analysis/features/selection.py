@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from knnviz.analysis.features.importance import estimate_at_k
 from knnviz.analysis.validation.curve import validation_of
 from knnviz.analysis.validation.references import baseline_estimate
 from knnviz.analysis.validation.scores import scorings_for
-from knnviz.analysis.validation.searches import Validation
-from knnviz.engine.threads import parallel_for
+from knnviz.analysis.validation.searches import Batch, Validation
+from knnviz.engine.threads import parallel_for, parallel_map
 from knnviz.errors import InputError, require_whole
 
 if TYPE_CHECKING:
@@ -133,18 +134,19 @@ def selections(
         Chooser(validation, rows, scoring)
         for rows in (validation.rows, *(train for train, _ in validation.folds.pairs))
     ]
+
+    def search(fold: int) -> list[Batch]:
+        chosen = features.select(choosers[1 + fold].chosen)
+        return list(replace(validation, features=chosen, stored=()).search_fold(fold))
+
     errors: list[tuple[float, float]] = []
     for step in range(most):
         parallel_for(lambda part: choosers[part.start].add_next(), len(choosers), 1)
         if len(choosers[0].chosen) == step:
             return
-        by_fold = [
-            replace(validation, features=features.select(each.chosen), stored=()) for each in choosers[1:]
-        ]
-        with progress.part(step + 1, most + 1):
-            batches = (batch for fold, each in enumerate(by_fold) for batch in each.search_fold(fold))
-            estimate = estimate_at_k(validation, batches, weights, scoring)
-            progress.report(1)
+        searches = parallel_map(search, len(choosers) - 1)
+        estimate = estimate_at_k(validation, chain.from_iterable(searches), weights, scoring)
+        progress.report((step + 2) / (most + 1))
         errors.append((estimate.error, estimate.std_error))
         error, std_error = np.transpose(errors)
         names = [features.schema.names[position] for position in choosers[0].chosen]
