@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 
-import numpy as np
-
 from knnviz.analysis.leaks import describe_leaks
 from knnviz.analysis.validation import findings
 from knnviz.analysis.validation.curve import ErrorCurve
@@ -132,7 +130,7 @@ def _mistakes(scene: Scene, curve: ErrorCurve, k: int, kind: str) -> Iterator[st
         figures, listed = [confusion_figure(predictions, k)], predictions.wrong
         sentence = f"{len(listed):,} of {counted(len(predictions.rows), rows)} predicted wrongly."
         if ranking := scoring.ranking(scene, curve, k, kind):
-            now = Detection.of(predictions.confusion(np.arange(2)), ranking.positive)
+            now = Detection.among(predictions, ranking.positive)
             figures += [roc_figure(ranking, now, k), lift_figure(ranking, now, k)]
             sentence += f" The positive class is {quoted(predictions.labels[ranking.positive])}."
     height = 280 if len(figures) > 1 else 420

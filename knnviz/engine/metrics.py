@@ -76,6 +76,10 @@ class Distance:
             )
 
     @property
+    def scaling_used(self) -> str | None:
+        return FIXED_SCALINGS.get(self.metric, self.scaling)
+
+    @property
     def power(self) -> float:
         return POWERS[self.metric] or float(self.p)
 

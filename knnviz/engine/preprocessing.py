@@ -9,7 +9,7 @@ import pandas as pd
 from knnviz.data.categories import describe_unseen
 from knnviz.engine.features import LARGEST_VALUE, Features, encode_features, in_schema_order
 from knnviz.engine.learned import LearnedMetric
-from knnviz.engine.metrics import FIXED_SCALINGS, Distance, fit_metric
+from knnviz.engine.metrics import Distance, fit_metric
 from knnviz.engine.scaling import fit_scaler
 from knnviz.engine.target import Target
 from knnviz.errors import InputError
@@ -25,7 +25,7 @@ class Preprocessor:
         """Only the learned metric takes the training rows' `target`."""
         self.schema, self.distance = training.schema, distance
         self._gower = distance.metric == "gower"
-        self.scaler = fit_scaler(training.numbers, FIXED_SCALINGS.get(distance.metric, distance.scaling))
+        self.scaler = fit_scaler(training.numbers, distance.scaling_used)
         # For each prepared column, the position of the original column it stands for.
         sources = self.schema.numeric
         # For each text column, the prepared column of each code; -1 matches none.

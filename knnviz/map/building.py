@@ -101,13 +101,12 @@ def _title(scene: Scene) -> str:
 
 def _error_panel(scene: Scene) -> CurvePanel:
     try:
-        sample = scoring.sample_size(scene)
-        curve = scoring.curve(scene, sample)
+        curve = scoring.held_out_curve(scene)
         training, uncleaned = scoring.training_curve(scene, curve), scoring.uncleaned_curve(scene, curve)
     except InputError as error:
         return CurvePanel(problem=f"There is no error curve. {error}")
     note = " ".join(scoring.sampling_notes(scene))
-    if sample:
+    if sample := curve.validation.sample:
         note = f"The curves score a random {sample:,} rows or fewer; Choose k can score all."
     return scene.stage(_errors, curve, training, uncleaned, note, scene.leaks or None)
 

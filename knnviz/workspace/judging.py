@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from knnviz.analysis.validation import findings, verdict
 from knnviz.analysis.validation.curve import ErrorCurve, describe_sample, score
 from knnviz.analysis.validation.references import (
@@ -161,13 +159,7 @@ class Judgement:
         assert scene.training_target is not None and scene.training_target.labels is not None
         label, sizes = scene.training_target.labels[rare], scene.training_target.sizes
         held_out = scoring.predictions(scene, self.curve, self.best_k, "best")
-        assert held_out.actual is not None
-        pair = np.bincount(
-            2 * (held_out.actual == rare) + (held_out.predicted == rare), held_out.stands_for, 4
-        )
-        found = findings.detection(
-            Detection.of(pair.reshape(2, 2), 1), label, self.curve.validation.is_sampled
-        )
+        found = findings.detection(Detection.among(held_out, rare), label, self.curve.validation.is_sampled)
         ranking = scoring.ranking(scene, self.curve, self.best_k, "best") if rare == scene.positive else None
         share = findings.share_of_rows(sizes[rare] / sizes.sum())
         sentences = [

@@ -40,7 +40,7 @@ class Search:
 
 def sample_size(scene: Scene) -> int | None:
     """How many held-out rows are scored, or None for all."""
-    return _within(scene, BUDGET_SECONDS, sum(len(test) for _, test in scene.split.folds.pairs))
+    return _within(scene, BUDGET_SECONDS, scene.split.folds.held_out_count)
 
 
 def training_sample(scene: Scene) -> int | None:
@@ -63,9 +63,7 @@ def shared_sample_size(scene: Scene, distances: Iterable[Distance]) -> int | Non
     seconds = max(
         seconds_per_query(shape, minkowski(each.power, shape[1]), scene.max_k) for each in distances
     )
-    return _rounded(
-        scene, int(BUDGET_SECONDS / seconds), sum(len(test) for _, test in scene.split.folds.pairs)
-    )
+    return _rounded(scene, int(BUDGET_SECONDS / seconds), scene.split.folds.held_out_count)
 
 
 def _within(scene: Scene, seconds: float, rows: int) -> int | None:

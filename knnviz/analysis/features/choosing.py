@@ -6,7 +6,6 @@ from knnviz.analysis.validation.sampling import sample_by_class
 from knnviz.analysis.validation.searches import Validation
 from knnviz.engine.class_weights import class_weights
 from knnviz.engine.kernels.trial import try_columns
-from knnviz.engine.metrics import FIXED_SCALINGS
 from knnviz.engine.scaling import fit_scaler
 
 # So many rows are predicted, from so many, to rank the columns.
@@ -31,9 +30,7 @@ class Chooser:
         strengths = class_weights(target)[0] * target.sizes / np.maximum(self._target.sizes, 1)
         self._strengths = strengths[self._target.classes]
 
-        numbers = fit_scaler(features.numbers, FIXED_SCALINGS.get(distance.metric, distance.scaling)).apply(
-            features.numbers
-        )
+        numbers = fit_scaler(features.numbers, distance.scaling_used).apply(features.numbers)
         numbers = numbers - numbers[0]
         unit = max(np.abs(numbers).max(initial=0), 1)  # So that 32 bits hold the squares.
         schema = features.schema

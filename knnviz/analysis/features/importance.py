@@ -10,13 +10,12 @@ import pandas as pd
 
 from knnviz.analysis import progress
 from knnviz.analysis.validation.curve import validation_of
-from knnviz.analysis.validation.references import baseline_estimate
-from knnviz.analysis.validation.scores import CLEAR_MARGIN, Estimate, Pool, scorings_for
+from knnviz.analysis.validation.references import baseline_estimate, estimate_at_k
+from knnviz.analysis.validation.scores import CLEAR_MARGIN, scorings_for
 from knnviz.analysis.validation.searches import Batch, Validation
 from knnviz.engine.model import fit
 from knnviz.engine.search.index import Index
 from knnviz.engine.threads import parallel_map, serial_blas
-from knnviz.errors import InputError
 from knnviz.text import listed
 
 if TYPE_CHECKING:
@@ -159,14 +158,3 @@ def describe_importance(table: pd.DataFrame) -> str:
         else "No one feature is clearly needed."
     )
     return first + (f" It clearly falls without {listed(hurting, 3)}." if hurting else "")
-
-
-def estimate_at_k(validation: Validation, batches: Iterable[Batch], weights: str, scoring: str) -> Estimate:
-    """The error of searches on a validation's folds, at its largest k alone."""
-    pool, k = Pool(validation, scoring, 1), validation.max_k
-    for batch in batches:
-        if (rows := batch.neighbors.rows.shape[1]) < k:
-            raise InputError(f"k is {k}, but a fold has only {rows} training rows. Choose a smaller k.")
-        votes = batch.vote(weights, k, shares=scoring == "brier")
-        pool.add(batch.fold, batch.rows, votes.shares if scoring == "brier" else votes.predicted)
-    return pool.estimate()

@@ -9,9 +9,8 @@ import numpy as np
 
 from knnviz.analysis import progress
 from knnviz.analysis.features.choosing import Chooser
-from knnviz.analysis.features.importance import estimate_at_k
 from knnviz.analysis.validation.curve import validation_of
-from knnviz.analysis.validation.references import baseline_estimate
+from knnviz.analysis.validation.references import baseline_estimate, estimate_at_k
 from knnviz.analysis.validation.scores import scorings_for
 from knnviz.analysis.validation.searches import Batch, Validation
 from knnviz.engine.threads import parallel_for, parallel_map

@@ -21,6 +21,10 @@ class Folds:
     pairs: list[Pair]
     leave_one_out: bool = False
 
+    @property
+    def held_out_count(self) -> int:
+        return sum(len(test) for _, test in self.pairs)
+
 
 def make_folds(cv: Any, target: Target, groups: Any = None) -> Folds:
     """Split the rows that have a target."""

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from knnviz.analysis import progress
-from knnviz.analysis.validation.curve import ErrorCurve, score, validation_of
+from knnviz.analysis.validation.curve import validation_of
 from knnviz.analysis.validation.folds import SEED
-from knnviz.analysis.validation.scores import Estimate, Pool, naive_guess
-from knnviz.analysis.validation.searches import Validation
+from knnviz.analysis.validation.scores import Estimate, Pool, naive_guess, scorings_for
+from knnviz.analysis.validation.searches import Batch, Validation
 from knnviz.engine.class_weights import class_weights
-from knnviz.engine.metrics import FIXED_SCALINGS, Distance
+from knnviz.engine.metrics import Distance
 from knnviz.engine.preprocessing import Preprocessor
 from knnviz.engine.target import Target
 from knnviz.engine.votes import reweighted
@@ -92,24 +92,23 @@ def compare_models(
     True
     """
     validation = validation_of(model, X, y, cv, groups, sample)
-    curve = curve_to_k(validation, model.weights, scoring)
-    estimates = {
-        "baseline": baseline_estimate(validation, curve.scoring),
-        "knn": curve.estimate(validation.max_k),
-    }
-    estimates |= score_references(validation, fit_references(validation), curve.scoring)
+    scoring = scoring or scorings_for(validation.target)[0]
+    knn = estimate_at_k(validation, validation, model.weights, scoring)
+    estimates = {"baseline": baseline_estimate(validation, scoring), "knn": knn}
+    estimates |= score_references(validation, fit_references(validation), scoring)
     lines = [(estimate.error, estimate.std_error) for estimate in estimates.values()]
     return pd.DataFrame(lines, pd.Index(list(estimates), name="model"), ["error", "std_error"])
 
 
-def curve_to_k(validation: Validation, weights: str, scoring: str | None) -> ErrorCurve:
-    """The curve, which must reach the validation's largest k."""
-    curve = score(validation, weights, scoring)
-    if len(curve.k) < validation.max_k:
-        raise InputError(
-            f"k is {validation.max_k}, but a fold has only {len(curve.k)} training rows. Choose a smaller k."
-        )
-    return curve
+def estimate_at_k(validation: Validation, batches: Iterable[Batch], weights: str, scoring: str) -> Estimate:
+    """The error of searches on a validation's folds, at its largest k alone."""
+    pool, k = Pool(validation, scoring, 1), validation.max_k
+    for batch in batches:
+        if (rows := batch.neighbors.rows.shape[1]) < k:
+            raise InputError(f"k is {k}, but a fold has only {rows} training rows. Choose a smaller k.")
+        votes = batch.vote(weights, k, shares=scoring == "brier")
+        pool.add(batch.fold, batch.rows, votes.shares if scoring == "brier" else votes.predicted)
+    return pool.estimate()
 
 
 def baseline_estimate(validation: Validation, scoring: str) -> Estimate:
@@ -123,7 +122,7 @@ def preparation_of(distance: Distance) -> Distance:
     """A distance that prepares the columns alike, and has no other setting."""
     if distance.metric == "gower":
         return Distance("gower")
-    return Distance(scaling=FIXED_SCALINGS.get(distance.metric, distance.scaling))
+    return Distance(scaling=distance.scaling_used)
 
 
 def fit_count(validation: Validation) -> int:

@@ -97,7 +97,7 @@ class Validation:
 
     @property
     def held_out_count(self) -> int:
-        return sum(len(test) for _, test in self.folds.pairs)
+        return self.folds.held_out_count
 
     @cached_property
     def largest_k(self) -> int:

@@ -114,6 +114,12 @@ class Detection:
         parts = confusion[place, place], confusion[place].sum(), confusion[:, place].sum(), confusion.sum()
         return cls(*map(float, parts))
 
+    @classmethod
+    def among(cls, predictions: Predictions, positive: int) -> "Detection":
+        """Of one class, against all the others together."""
+        cells = 2 * (predictions.actual == positive) + (predictions.predicted == positive)
+        return cls.of(np.bincount(cells, predictions.stands_for, 4).reshape(2, 2), 1)
+
     @property
     def recall(self) -> float:
         return self.found / (self.actual or 1)

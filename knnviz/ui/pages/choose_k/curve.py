@@ -26,8 +26,8 @@ def render(judgement: Judgement) -> None:
         _figure(judgement)
     with right:
         words.bullets([findings.at_k(curve, k, judgement.uncleaned), findings.good_range(curve)])
-        if judgement.test_score:
-            words.note(judgement.test_score)
+        if test_score := judgement.test_score:
+            words.note(test_score)
         _actions(judgement.scene, curve)
         pooling, *others = judgement.details
         words.small(pooling)

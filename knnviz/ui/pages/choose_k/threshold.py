@@ -52,9 +52,8 @@ def _steps(scene: Scene, ranking: Ranking, predictions: Predictions, k: int) -> 
     matrices = {
         threshold: ranking.confusion(threshold) for threshold in thresholds_to_try(ranking.prevalence)
     }
-    matrices[now] = _confusion(
-        predictions
-    )  # Balanced votes have a slightly different threshold in each fold.
+    # Balanced votes have a slightly different threshold in each fold.
+    matrices[now] = predictions.confusion(np.arange(2))[:, :2]
     steps = []
     for threshold, counts in sorted(matrices.items(), key=lambda item: item[0]):
         result, (cells, recalls) = Detection.of(counts, ranking.positive), confusion_cells(counts)
@@ -74,13 +73,9 @@ def _steps(scene: Scene, ranking: Ranking, predictions: Predictions, k: int) -> 
 
 
 def curves(ranking: Ranking, predictions: Predictions, k: int, height: int) -> None:
-    now = Detection.of(_confusion(predictions), ranking.positive)
+    now = Detection.among(predictions, ranking.positive)
     left, right = st.columns(2)
     with left:
         chart(roc_figure(ranking, now, k), "ROC_curve", "ROC curve", height=height)
     with right:
         chart(lift_figure(ranking, now, k), "lift_curve", "Lift curve", height=height)
-
-
-def _confusion(predictions: Predictions) -> np.ndarray:
-    return predictions.confusion(np.arange(2))[:, :2]
